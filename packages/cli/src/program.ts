@@ -1,0 +1,61 @@
+import { Command, CommanderError } from 'commander';
+import { messageOf, Unreadable, UsageError } from '#core/errors.ts';
+import { printable } from '#core/report/printable.ts';
+import { version } from '#core/version.ts';
+import { expandAliases } from './aliases.ts';
+import * as baseline from './commands/baseline.ts';
+import * as check from './commands/check.ts';
+import * as explain from './commands/explain.ts';
+import * as fix from './commands/fix.ts';
+import * as notes from './commands/notes.ts';
+import * as refs from './commands/refs.ts';
+import * as render from './commands/render.ts';
+import * as renders from './commands/renders.ts';
+import * as report from './commands/report.ts';
+import * as restore from './commands/restore.ts';
+import * as skills from './commands/skills.ts';
+import { EXIT } from './exit.ts';
+import { withExamples } from './flags.ts';
+import { warn } from './output.ts';
+
+// Each module declares its command and imports the engine only when that runs, since start-up is most of a run.
+const COMMANDS = [check, fix, restore, renders, render, skills, notes, refs, report, explain, baseline];
+
+function createProgram(): Command {
+  const program = new Command('nx-stale')
+    .description('Finds the docs, generated agent files and skills that are out of date, and repairs what is safe.')
+    .version(version)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({
+      outputError: (text) =>
+        warn(
+          printable(
+            text
+              .replace(/^error: /, '')
+              .trim()
+              .replaceAll('\n', ' '),
+          ),
+        ),
+    });
+  for (const { register } of COMMANDS) register(program);
+  return withExamples(program, {
+    'nx-stale': 'check the whole workspace',
+    'nx-stale check --help': 'list the flags of a check',
+    'nx-stale fix --yes': 'apply the safe repairs, after a backup',
+    'nx-stale baseline --yes': "accept today's findings, so that only new ones fail",
+  });
+}
+
+/** Sets the exit code, and never throws. */
+export async function run(args: readonly string[]): Promise<void> {
+  try {
+    await createProgram().parseAsync(expandAliases(args), { from: 'user' });
+  } catch (error) {
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.clean : EXIT.couldNotRun;
+    if (error instanceof CommanderError) return;
+    warn(printable(error instanceof Unreadable ? `${error.file}: ${error.message}` : messageOf(error)));
+    const isExpected = error instanceof UsageError || error instanceof Unreadable;
+    if (!isExpected && process.env.NX_STALE_DEBUG) console.error(error);
+  }
+}

@@ -1,0 +1,75 @@
+import type { Context } from '../../context.ts';
+import type { Link } from '../../documents/doc.ts';
+import { parseUrl } from '../../documents/url.ts';
+import type { Problem } from '../../findings/finding.ts';
+import { isDoc, nameOf } from '../../workspace/paths.ts';
+import { type Check, examineEach, type Outcome } from '../check.ts';
+import { docsAmong, readDoc } from '../docs.ts';
+import { AGENT_FILES, AGENT_FOLDERS } from '../subjects.ts';
+import { type LinkVerdict, resolveLink } from './resolve.ts';
+
+export const check: Check = (context, { files }) => {
+  const outcome = examineEach(docsAmong(context, files), (doc, found) => checkDoc(context, doc, found));
+  const symlinks = files.filter((file) => context.workspace.tree.kindOf(file) === 'symlink' && isForReaders(file));
+  outcome.problems.push(...symlinks.flatMap((file) => danglingProblem(context, file) ?? []));
+  return outcome;
+};
+
+function checkDoc(context: Context, file: string, { problems, references }: Outcome): void {
+  for (const link of readDoc(context, file)?.links ?? []) {
+    const result = resolveLink(context, file, link);
+    const { line, column, url: ref } = link;
+    const evidence = result.verdict === 'unverifiable' ? result.evidence : undefined;
+    references.push({
+      kind: 'link',
+      file,
+      line,
+      column,
+      ref,
+      target: result.target,
+      verdict: result.verdict,
+      evidence,
+    });
+    const problem = problemOf(file, link, result);
+    if (problem) problems.push(problem);
+  }
+}
+
+function problemOf(file: string, { line, column, url: ref }: Link, result: LinkVerdict): Problem | undefined {
+  const { verdict: reason, target } = result;
+  if (reason === 'resolved' || reason === 'resolved-case-insensitively' || reason === 'unverifiable') return undefined;
+  const { fragment } = parseUrl(ref);
+  const base = { code: 'BROKEN_REF', reason, file, line, column, ref, target } as const;
+  const tier = fragment ? 2 : undefined;
+  switch (result.verdict) {
+    case 'target-missing':
+      return { ...base, tier, evidence: `${target} does not exist` };
+    case 'case-only-match':
+      return { ...base, tier, evidence: `the letter case differs: it is ${target}` };
+    case 'target-ignored':
+      return { ...base, evidence: `git ignores ${target}, so a fresh checkout lacks it` };
+    case 'route-missing':
+      return { ...base, evidence: `no page here has the route ${target}` };
+    default:
+      return { ...base, subject: `${target}#${fragment}`, evidence: 'evidence' in result ? result.evidence : '' };
+  }
+}
+
+const isForReaders = (file: string): boolean =>
+  isDoc(file) || AGENT_FILES.includes(nameOf(file)) || file.split('/').some((name) => AGENT_FOLDERS.includes(name));
+
+function danglingProblem({ workspace }: Context, file: string): Problem | undefined {
+  const { kind, path: target } = workspace.resolve(file);
+  if (kind !== 'missing') return undefined;
+  if (target !== file && workspace.isIgnored(target, { directory: !isDoc(target) })) {
+    return {
+      code: 'BROKEN_REF',
+      reason: 'target-ignored',
+      file,
+      target,
+      evidence: `it points at ${target}, which git ignores`,
+    };
+  }
+  const evidence = target === file ? 'its symlinks form a loop' : `it points at ${target}, which does not exist`;
+  return { code: 'BROKEN_REF', reason: 'symlink-dangling', file, target, evidence };
+}

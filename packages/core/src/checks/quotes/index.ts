@@ -1,0 +1,69 @@
+import { structuredPatch } from 'diff';
+import { counted } from '../../collections.ts';
+import type { Quote } from '../../documents/doc.ts';
+import { parseUrl } from '../../documents/url.ts';
+import type { Problem } from '../../findings/finding.ts';
+import { sha256 } from '../../workspace/hashes.ts';
+import { type Check, examineEach } from '../check.ts';
+import { docsAmong, readDoc } from '../docs.ts';
+import { isSameText } from './compare.ts';
+import { judgeQuote, quotedLines, type QuoteVerdict } from './judge.ts';
+
+export const check: Check = (context, { files }) =>
+  examineEach(docsAmong(context, files), (file, { problems, references }) => {
+    for (const quote of readDoc(context, file)?.quotes ?? []) {
+      const result = judgeQuote(context, file, quote);
+      const { line, column, ref } = quote;
+      const evidence = result.verdict === 'unverifiable' ? result.evidence : undefined;
+      references.push({
+        kind: 'quote',
+        file,
+        line,
+        column,
+        ref,
+        target: result.target,
+        verdict: result.verdict,
+        evidence,
+      });
+      const problem = problemOf(file, quote, result);
+      if (problem) problems.push(problem);
+    }
+  });
+
+function problemOf(file: string, quote: Quote, result: QuoteVerdict): Problem | undefined {
+  const { line, column, ref } = quote;
+  const { target } = result;
+  const base = { code: 'QUOTE_DRIFT', file, line, column, ref, target } as const;
+  const subject = `${target}#${parseUrl(ref).fragment}`;
+  switch (result.verdict) {
+    case 'source-missing': {
+      const other = result.sameButForCase;
+      const evidence = other ? `the letter case differs: it is ${other}` : `there is no file ${target}`;
+      return { ...base, reason: result.verdict, evidence };
+    }
+    case 'range-out-of-bounds':
+      return { ...base, reason: result.verdict, subject, evidence: `${target} has ${counted(result.length, 'line')}` };
+    case 'quote-moved': {
+      const places = result.places.slice(0, 5).map(({ first, last }) => `L${first}-L${last}`);
+      return { ...base, reason: result.verdict, evidence: `the text now stands at ${places.join(', ')}` };
+    }
+    case 'content-drifted': {
+      const quoted = quotedLines(quote);
+      const how = isSameText(quoted, result.lines, 'normalised') ? ' in whitespace alone' : '';
+      const state = sha256(result.lines.join('\n')).slice(0, 16);
+      const evidence = `the quote differs from ${subject}${how}`;
+      return { ...base, reason: result.verdict, subject, state, evidence, diff: diffOf(quoted, result.lines) };
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** From the quote to the source. Two texts with nothing in common would take quadratic time, and get none. */
+function diffOf(quoted: readonly string[], source: readonly string[]): string | undefined {
+  const [before, after] = [`${quoted.join('\n')}\n`, `${source.join('\n')}\n`];
+  const patch = structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: 1000 });
+  return patch?.hunks
+    .flatMap((hunk) => [`@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`, ...hunk.lines])
+    .join('\n');
+}

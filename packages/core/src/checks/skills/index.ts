@@ -1,0 +1,3 @@
+import { type Check, examineEach } from '../check.ts';
+
+export const check: Check = () => examineEach([], () => {});

@@ -1,0 +1,20 @@
+import { messageOf, UsageError } from '../errors.ts';
+import { readJsonObject } from '../workspace/json.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { Config } from './schema.ts';
+
+export const CONFIG_FILE = 'nx-stale.json';
+
+export async function loadConfig(workspace: Workspace): Promise<Config> {
+  let value: unknown;
+  try {
+    value = readJsonObject(workspace, CONFIG_FILE);
+  } catch (error) {
+    throw new UsageError(`${CONFIG_FILE}: ${messageOf(error)}`);
+  }
+  if (value === undefined) return {};
+  const { validateConfig } = await import('./schema.ts');
+  const config = validateConfig(value);
+  if (typeof config === 'string') throw new UsageError(`${CONFIG_FILE}: ${config}`);
+  return config;
+}

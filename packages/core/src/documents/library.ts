@@ -1,0 +1,46 @@
+import { LIMITS } from '../limits.ts';
+import type { CacheFile } from '../workspace/cache.ts';
+import { refuseOver } from '../workspace/disk.ts';
+import { blobId } from '../workspace/hashes.ts';
+import { decode } from '../workspace/text.ts';
+import type { Dialect, Doc } from './doc.ts';
+import { isMdx, parseDoc } from './parse.ts';
+import type { Parser } from './parser.ts';
+
+export type FactsByKey = Record<string, Doc>;
+
+/** Parses each content once. The key is made from the bytes themselves, so an entry can never be out of date. */
+export class DocLibrary {
+  readonly #parser: Parser;
+  readonly #cache: CacheFile<FactsByKey> | undefined;
+  readonly #used = new Map<string, Doc>();
+  #stored: FactsByKey | undefined;
+  #hasNew = false;
+
+  constructor(parser: Parser, cache?: CacheFile<FactsByKey>) {
+    this.#parser = parser;
+    this.#cache = cache;
+  }
+
+  /** Throws `Unreadable`. */
+  factsOf(path: string, bytes: Buffer, dialect?: Dialect): Doc {
+    refuseOver(LIMITS.docBytes, path, bytes.length);
+    const key = `${blobId(bytes)} ${isMdx(path, dialect) ? 'mdx' : 'md'} ${dialect?.id ?? ''}`;
+    let doc = this.#used.get(key) ?? (this.#stored ??= this.#cache?.load() ?? {})[key];
+    if (!doc) {
+      doc = parseDoc(this.#parser, path, decode(bytes), dialect);
+      this.#hasNew = true;
+    }
+    this.#used.set(key, doc);
+    return doc;
+  }
+
+  /** A run over part of the workspace keeps what the rest needs, until there are more entries than `capacity`. */
+  save(capacity: number): void {
+    if (!this.#hasNew || !this.#cache) return;
+    const used = Object.fromEntries(this.#used);
+    const all = { ...this.#stored, ...used };
+    this.#cache.save(Object.keys(all).length > capacity ? used : all);
+    this.#hasNew = false;
+  }
+}

@@ -1,0 +1,43 @@
+import type { Root } from 'mdast';
+import { messageOf, Unreadable } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+import { refuseOver } from '../workspace/disk.ts';
+import { extensionOf } from '../workspace/paths.ts';
+import type { Dialect, Doc } from './doc.ts';
+import { extractFacts } from './extract.ts';
+import type { Parser } from './parser.ts';
+
+const TOO_DEEP = new RegExp(`^(?:[ \\t]*(?:>|(?:[-+*]|\\d{1,9}[.)])[ \\t])){${LIMITS.docNesting + 1}}`, 'm');
+
+export const isMdx = (path: string, dialect: Dialect | undefined): boolean =>
+  extensionOf(path) === '.mdx' || dialect?.mdx === true;
+
+/** Parses a text that is, or once was, the doc at `path`. Throws `Unreadable`. */
+export function parseDoc(parser: Parser, path: string, text: string, dialect?: Dialect): Doc {
+  refuseOver(LIMITS.docBytes, path, text.length);
+  if (text.includes('\0')) throw new Unreadable(path, 'malformed', 'it is not text');
+  // The parsers take time quadratic in the depth, so this comes before them.
+  if (TOO_DEEP.test(text)) {
+    throw new Unreadable(path, 'too-large', `it nests quotes or lists more than ${LIMITS.docNesting} deep`);
+  }
+  const prepared = dialect?.prepare?.(text) ?? text;
+  try {
+    const tree = (isMdx(path, dialect) ? parseMdx(parser, prepared) : undefined) ?? parser.parse(prepared, 'markdown');
+    return extractFacts(tree, prepared);
+  } catch (error) {
+    throw new Unreadable(
+      path,
+      error instanceof RangeError ? 'too-large' : 'malformed',
+      `it cannot be parsed: ${messageOf(error)}`,
+    );
+  }
+}
+
+/** Site renderers extend MDX, with `{#id}` and HTML comments for a start. What is not strict MDX is read as Markdown. */
+function parseMdx(parser: Parser, text: string): Root | undefined {
+  try {
+    return parser.parse(text, 'mdx');
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,30 @@
+import type { Root } from 'mdast';
+
+export interface Parser {
+  /** Names the facts that it gives in the cache. Without one they are not cached. */
+  id: string | undefined;
+  /** Throws on invalid MDX. Markdown is never invalid. */
+  parse(text: string, syntax: 'markdown' | 'mdx'): Root;
+}
+
+export interface ParserChoice {
+  parser: 'satteri' | 'remark';
+  remarkPlugins: readonly (string | readonly [string, unknown])[];
+}
+
+export async function loadParser(root: string, { parser, remarkPlugins }: ParserChoice): Promise<Parser> {
+  const native = parser === 'satteri' && remarkPlugins.length === 0 ? await loadNative() : undefined;
+  if (native) return native;
+  const { remarkParser } = await import('./remark-parser.ts');
+  return remarkParser(root, remarkPlugins);
+}
+
+/** Undefined on a platform where the binary is absent or does not load. */
+async function loadNative(): Promise<Parser | undefined> {
+  try {
+    const { markdownToMdast, mdxToMdast } = await import('satteri');
+    return { id: 'satteri', parse: (text, syntax) => (syntax === 'mdx' ? mdxToMdast(text) : markdownToMdast(text)) };
+  } catch {
+    return undefined;
+  }
+}

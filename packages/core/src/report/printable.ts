@@ -1,0 +1,14 @@
+// Control characters, and the marks that reorder or break a line.
+// oxlint-disable-next-line no-control-regex
+const UNPRINTABLE = /[\u0000-\u0008\u000a-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
+
+/**
+ * A user's text as one line that a terminal or a CI log only shows. It can move no cursor, and since a GitHub runner
+ * obeys `##[` anywhere and `::` at the start of a line, it can give no workflow command.
+ */
+export function printable(text: string): string {
+  return text
+    .replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
+    .replaceAll('##[', '##\\[')
+    .replace(/^(\s*):(?=:)/, '$1\\:');
+}

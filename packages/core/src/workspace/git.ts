@@ -1,0 +1,82 @@
+// Reads git. It starts the process itself: simple-git waits 50 ms after any command with no output, which is most of
+// what a clean tree answers, and it cannot return the bytes of a batch of blobs.
+import { spawn, spawnSync } from 'node:child_process';
+
+export class GitError extends Error {
+  override name = 'GitError';
+  /** Undefined when git did not start. */
+  readonly exitCode: number | undefined;
+
+  constructor(message: string, exitCode?: number) {
+    super(message);
+    this.exitCode = exitCode;
+  }
+}
+
+// A read never fetches, takes a lock or starts a program that the repository names.
+const READ_ONLY = ['core.fsmonitor=false', 'core.quotePath=false', 'protocol.allow=never', 'log.showSignature=false'];
+
+function invocation(args: readonly string[]): { argv: string[]; env: NodeJS.ProcessEnv } {
+  // A hook sets these for the folder it starts in, and they would mislead git in any other.
+  const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, GIT_PREFIX: _prefix, ...env } = process.env;
+  return {
+    argv: [...READ_ONLY.flatMap((setting) => ['-c', setting]), ...args],
+    env: { ...env, GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', GIT_NO_LAZY_FETCH: '1', LC_ALL: 'C' },
+  };
+}
+
+export interface GitOptions {
+  input?: string;
+  /** Exit codes that are an answer and not a failure. The default is 0 alone. */
+  accept?: readonly number[];
+}
+
+export function gitBytes(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
+  const { argv, env } = invocation(args);
+  return new Promise((resolve, reject) => {
+    const child = spawn('git', argv, { cwd, env, windowsHide: true });
+    const output: Buffer[] = [];
+    let complaint = '';
+    child.stdout.on('data', (chunk: Buffer) => output.push(chunk));
+    child.stderr.on('data', (chunk: Buffer) => (complaint += chunk.toString()));
+    // git may exit before it has read its input; the exit code then tells why.
+    child.stdin.on('error', () => {}).end(options.input);
+    child.on('error', (error) => reject(new GitError(`git did not start: ${error.message}`)));
+    child.on('close', (code) => {
+      if ((options.accept ?? [0]).includes(code ?? -1)) resolve(Buffer.concat(output));
+      else reject(new GitError(`git ${args[0]}: ${complaint.trim() || `exit ${code}`}`, code ?? -1));
+    });
+  });
+}
+
+export async function git(cwd: string, args: readonly string[], options?: GitOptions): Promise<string> {
+  return (await gitBytes(cwd, args, options)).toString();
+}
+
+/** The fields of output that was asked for with `-z`. */
+export const fieldsOf = (output: string): string[] => output.split('\0').slice(0, -1);
+
+/** For the rare answer that a synchronous question needs. Undefined when git has none. */
+export function gitBytesNow(cwd: string, args: readonly string[]): Buffer | undefined {
+  const { argv, env } = invocation(args);
+  const { status, stdout } = spawnSync('git', argv, { cwd, env, maxBuffer: 2 ** 28, windowsHide: true });
+  return status === 0 ? stdout : undefined;
+}
+
+/** Reads many blobs, each named by its id or as `commit:path`, with one process. Absent ones are left out. */
+export async function readBlobs(cwd: string, names: Iterable<string>): Promise<Map<string, Buffer>> {
+  const wanted = [...new Set(names)].filter((name) => !/[\r\n]/.test(name));
+  const blobs = new Map<string, Buffer>();
+  if (wanted.length === 0) return blobs;
+  const output = await gitBytes(cwd, ['cat-file', '--batch'], { input: `${wanted.join('\n')}\n` });
+  let offset = 0;
+  for (const name of wanted) {
+    const end = output.indexOf(10, offset);
+    const [, type, size] = /^[0-9a-f]+ (\w+) (\d+)$/.exec(output.toString('utf8', offset, end)) ?? [];
+    offset = end + 1;
+    if (size === undefined) continue;
+    if (type === 'blob') blobs.set(name, output.subarray(offset, offset + Number(size)));
+    offset += Number(size) + 1;
+  }
+  return blobs;
+}

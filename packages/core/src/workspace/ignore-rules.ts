@@ -1,0 +1,27 @@
+import ignore, { type Ignore } from 'ignore';
+import { childOf } from './paths.ts';
+
+/** Installed packages and tools' own state, which are never part of the tree unless git tracks them. */
+export const NEVER_LISTED = ['node_modules', '.nx-stale', '.nx/cache', '.nx/workspace-data'] as const;
+
+export const parseIgnoreRules = (text: string): Ignore =>
+  ignore({ ignorecase: false, allowRelativePaths: true }).add(text.normalize('NFC'));
+
+/** git's rule: the nearest file with a matching line decides, and nothing in an ignored folder comes back. */
+export function isIgnoredBy(rulesOf: (dir: string) => Ignore | undefined, path: string, isDirectory: boolean): boolean {
+  const segments = path.split('/');
+  const inForce: { rules: Ignore; depth: number }[] = [];
+  let dir = '.';
+  for (const [depth, segment] of segments.entries()) {
+    const rules = rulesOf(dir);
+    if (rules) inForce.unshift({ rules, depth });
+    const slash = isDirectory || depth < segments.length - 1 ? '/' : '';
+    for (const file of inForce) {
+      const { ignored, unignored } = file.rules.test(segments.slice(file.depth, depth + 1).join('/') + slash);
+      if (ignored) return true;
+      if (unignored) break;
+    }
+    dir = childOf(dir, segment);
+  }
+  return false;
+}

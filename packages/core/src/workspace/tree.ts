@@ -1,0 +1,107 @@
+import { groupBy } from '../collections.ts';
+import { nameOf } from './paths.ts';
+
+/** A submodule, or another repository that lies in the tree, is one entry: its files are not ours to judge. */
+export type EntryKind = 'file' | 'symlink' | 'submodule';
+
+export interface Repository {
+  /** Where the root lies below the repository's top: empty, or a path that ends in `/`. */
+  prefix: string;
+  gitDir: string;
+  shallow: boolean;
+}
+
+/** Where a tree's files come from: the disk, a commit, or pending edits over either. */
+export interface TreeSource {
+  /** Absolute. */
+  root: string;
+  /** Undefined outside git. */
+  repository: Repository | undefined;
+  /** By path, in Unicode's composed form whatever the disk has. */
+  entries: ReadonlyMap<string, EntryKind>;
+  /** A file's content, or the target of a symlink. Throws `Unreadable`. */
+  read(path: string): Buffer;
+  /** The path as the disk spells it. */
+  diskPath(path: string): string;
+  /** Paths among which are all the files that hold this text. A source without it has every file read. */
+  narrow?(text: string): Promise<string[]>;
+}
+
+/** An index of the files at one moment. Checks reach it only through `Workspace`, which records what they ask. */
+export class Tree {
+  readonly source: TreeSource;
+  /** Sorted. */
+  readonly paths: readonly string[];
+  #byName: Map<string, string[]> | undefined;
+  #byLowerCase: Map<string, string[]> | undefined;
+
+  constructor(source: TreeSource) {
+    this.source = source;
+    this.paths = [...source.entries.keys()].sort();
+  }
+
+  kindOf(path: string): EntryKind | 'directory' | undefined {
+    return this.source.entries.get(path) ?? (path === '.' || this.firstUnder(path) ? 'directory' : undefined);
+  }
+
+  firstUnder(dir: string): string | undefined {
+    if (dir === '.') return this.paths[0];
+    const first = this.paths[this.#indexOf(`${dir}/`)];
+    return first?.startsWith(`${dir}/`) ? first : undefined;
+  }
+
+  under(dir: string): readonly string[] {
+    // `0` is the character after `/`.
+    return dir === '.' ? this.paths : this.paths.slice(this.#indexOf(`${dir}/`), this.#indexOf(`${dir}0`));
+  }
+
+  named(name: string): readonly string[] {
+    this.#byName ??= groupBy(this.paths, nameOf);
+    return this.#byName.get(name) ?? [];
+  }
+
+  /** The files and folders whose path is this one, letter case aside. */
+  ignoringCase(path: string): readonly string[] {
+    this.#byLowerCase ??= groupBy([...this.paths, ...this.#directories()], (known) => known.toLowerCase());
+    return this.#byLowerCase.get(path.toLowerCase()) ?? [];
+  }
+
+  #directories(): Set<string> {
+    const directories = new Set<string>();
+    for (const path of this.paths) {
+      for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
+        const dir = path.slice(0, end);
+        if (directories.has(dir)) break;
+        directories.add(dir);
+      }
+    }
+    return directories;
+  }
+
+  /** The position of the first path that does not sort before this one. */
+  #indexOf(path: string): number {
+    let [low, high] = [0, this.paths.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.paths[middle] ?? '') < path) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}
+
+/** The tree with edits that are not on disk, such as an editor's buffer or an Nx `Tree`'s changes. Null deletes. */
+export function withEdits({ source }: Tree, edits: ReadonlyMap<string, Buffer | null>): Tree {
+  const entries = new Map(source.entries);
+  for (const [path, content] of edits) {
+    if (content) entries.set(path, 'file');
+    else entries.delete(path);
+  }
+  const { narrow } = source;
+  return new Tree({
+    ...source,
+    entries,
+    read: (path) => edits.get(path) ?? source.read(path),
+    narrow: narrow && (async (text) => [...(await narrow(text)), ...edits.keys()]),
+  });
+}

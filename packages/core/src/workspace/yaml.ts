@@ -1,0 +1,21 @@
+import { parseDocument } from 'yaml';
+import { messageOf, Unreadable } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+import { refuseOver } from './disk.ts';
+
+/**
+ * Every scalar comes back as the text that was written, so the version `1.10` stays "1.10" and `true` is "true".
+ * Unknown tags are passed over. Throws `Unreadable`.
+ */
+export function parseYaml(text: string, path: string): unknown {
+  refuseOver(LIMITS.yamlBytes, path, text.length);
+  try {
+    const document = parseDocument(text, { schema: 'failsafe', merge: true, uniqueKeys: false, logLevel: 'silent' });
+    if (document.errors[0]) throw document.errors[0];
+    return document.toJS({ maxAliasCount: LIMITS.yamlAliases });
+  } catch (error) {
+    const message = messageOf(error).replace(/:$/, '');
+    const reason = /alias count|call stack/i.test(message) ? 'too-large' : 'malformed';
+    throw new Unreadable(path, reason, `invalid YAML: ${message}`);
+  }
+}

@@ -1,0 +1,70 @@
+// Bundles the package into dist/. A plain script, because Nx itself cannot start here without the bundle.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { toJsonSchema } from '@valibot/to-json-schema';
+import { build } from 'esbuild';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const manifest = JSON.parse(fs.readFileSync('package.json', 'utf8'));
+
+const sources = fs
+  .readdirSync('packages', { recursive: true, withFileTypes: true })
+  .filter((entry) => entry.isFile())
+  .map((entry) => path.join(entry.parentPath, entry.name).replaceAll(path.sep, '/'))
+  .filter((file) => /^packages\/[^/]+\/src\//.test(file))
+  .sort();
+
+// Caches and digests carry this id, so that two builds of one version never share a result.
+const buildId = createHash('sha256');
+for (const file of [...sources, 'package.json']) buildId.update(fs.readFileSync(file));
+
+const entryPoints = {
+  cli: 'packages/cli/src/main.ts',
+  index: 'packages/core/src/index.ts',
+  remark: 'packages/core/src/remark.ts',
+  plugin: 'packages/nx/src/plugin.ts',
+};
+
+fs.rmSync('dist', { recursive: true, force: true });
+for (const file of sources) {
+  const [, folder, name] = /^packages\/nx\/src\/((?:executors|generators)\/[^/]+)\/([^/]+)$/.exec(file) ?? [];
+  if (name === 'index.ts') entryPoints[`${folder}/index`] = file;
+  if (name === 'schema.json') fs.cpSync(file, `dist/${folder}/schema.json`);
+}
+
+const options = {
+  bundle: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  mainFields: ['module', 'main'],
+  external: ['@nx/devkit', 'nx', 'oxc-parser', 'satteri'],
+  // Bundled CommonJS libraries still call require() for Node's own modules.
+  banner: {
+    js: "import { createRequire as createBundleRequire } from 'node:module';\nconst require = createBundleRequire(import.meta.url);",
+  },
+  define: {
+    PACKAGE_VERSION: JSON.stringify(manifest.version),
+    BUILD_ID: JSON.stringify(buildId.digest('hex').slice(0, 16)),
+  },
+  logLevel: 'warning',
+};
+await build({ ...options, entryPoints, outdir: 'dist', splitting: true, chunkNames: 'chunks/[name]-[hash]' });
+fs.chmodSync('dist/cli.js', 0o755);
+
+await build({ ...options, entryPoints: ['packages/core/src/config/schema.ts'], outfile: 'dist/schema.js' });
+const { configSchema } = await import(pathToFileURL('dist/schema.js').href);
+fs.writeFileSync(
+  'dist/schema.json',
+  `${JSON.stringify(toJsonSchema(configSchema, { errorMode: 'ignore' }), null, 2)}\n`,
+);
+fs.rmSync('dist/schema.js');
+
+if (process.argv.includes('--types')) {
+  const tsc = fileURLToPath(import.meta.resolve('typescript/bin/tsc'));
+  const flags = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', 'dist/types'];
+  execFileSync(process.execPath, [tsc, '-p', 'tsconfig.json', ...flags], { stdio: 'inherit' });
+}
