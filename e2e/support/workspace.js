@@ -1,0 +1,64 @@
+// Real Nx workspaces with the packed package installed. Each goes when its test ends.
+import fs from 'node:fs';
+import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { execa } from 'execa';
+import { onTestFinished } from 'vitest';
+import { json, repository, temporaryFolder } from '../../tools/testing/repository.js';
+import { linkCopy, sharedInstall } from './installs.js';
+
+export const PLUGIN = 'nx-stale/plugin';
+
+/**
+ * A git repository with one commit, which has all that `repository()` has. `nxJson` and `packageJson` add keys to those
+ * files: by default the plugin is registered, and `packages/*` are the members.
+ */
+export async function nxWorkspace(files, { nx = 24, nxJson, packageJson, env, daemon = false } = {}) {
+  const installed = await sharedInstall(nx);
+  const read = (name) => fs.readFileSync(path.join(installed, name), 'utf8');
+  const repo = repository({
+    '.gitignore': 'node_modules\n.nx\n',
+    'package.json': json({ ...JSON.parse(read('package.json')), workspaces: ['packages/*'], ...packageJson }),
+    'package-lock.json': read('package-lock.json'),
+    'nx.json': json({ plugins: [PLUGIN], defaultBase: 'main', analytics: false, neverConnectToCloud: true, ...nxJson }),
+    ...files,
+  });
+  linkCopy(path.join(installed, 'node_modules'), path.join(repo.root, 'node_modules'));
+  return withNx(repo, { env, daemon });
+}
+
+/** Adds the commands of a folder in which Nx and the package are installed. */
+export function withNx(repo, { env, daemon = false } = {}) {
+  // By default, Nx 24 shares one cache among all checkouts with the same first commit.
+  const state = temporaryFolder();
+  const environment = {
+    NX_CACHE_DIRECTORY: path.join(state, 'cache'),
+    NX_WORKSPACE_DATA_DIRECTORY: path.join(state, 'data'),
+    NX_DAEMON: String(daemon),
+    NX_TUI: 'false',
+    CI: undefined,
+    ...env,
+  };
+  /** Resolves to `{ status, stdout, output }`, where `output` has stderr too. */
+  const run = async (program, args, options = {}) => {
+    const { exitCode, stdout, all } = await execa(program, args, {
+      cwd: repo.root,
+      preferLocal: true,
+      localDir: repo.root,
+      reject: false,
+      all: true,
+      stdin: 'ignore',
+      env: { ...environment, ...options.env },
+    });
+    return { status: exitCode, stdout, output: stripVTControlCharacters(all) };
+  };
+  if (daemon) onTestFinished(() => run('nx', ['daemon', '--stop']));
+  return {
+    ...repo,
+    state,
+    run,
+    nx: (args, options) => run('nx', args, options),
+    /** The installed command. */
+    nxStale: (args, options) => run('nx-stale', args, options),
+  };
+}

@@ -1,0 +1,14 @@
+import type { Tree } from '@nx/devkit';
+import { type Context, openContext, type OpenOptions } from '#core/context.ts';
+import { composed } from '#core/workspace/listing.ts';
+import { withSlashes } from '#core/workspace/paths.ts';
+
+/** The workspace as a generator sees it: the disk, with the changes that the Tree holds so far. */
+export function contextOfTree(tree: Tree, options: Omit<OpenOptions, 'root' | 'edits'> = {}): Promise<Context> {
+  const edits = new Map(
+    tree
+      .listChanges()
+      .map(({ path, type, content }) => [composed(withSlashes(path)), type === 'DELETE' ? null : content]),
+  );
+  return openContext({ ...options, root: tree.root, edits });
+}
