@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { loadConfig } from './config/load.ts';
 import { type Options, type Settings, settingsOf } from './config/settings.ts';
 import { DocLibrary, type FactsByKey } from './documents/library.ts';
-import { loadParser } from './documents/parser.ts';
+import { loadNativeParser, loadParser, type Parser } from './documents/parser.ts';
 import { cacheFile } from './workspace/cache.ts';
 import { openTree } from './workspace/open-tree.ts';
 import { isDoc, isOutside, withSlashes } from './workspace/paths.ts';
@@ -24,17 +24,26 @@ export interface OpenOptions extends Options {
   edits?: ReadonlyMap<string, Buffer | null>;
 }
 
+export const rootOf = (options: Options): string => findRoot(options.cwd ?? process.cwd(), options.root);
+
 export async function openContext(options: OpenOptions = {}): Promise<Context> {
-  const root = findRoot(options.cwd ?? process.cwd(), options.root);
   // The native parser loads while git lists the tree.
-  const [onDisk] = await Promise.all([openTree(root), loadParser(root, { parser: 'satteri', remarkPlugins: [] })]);
-  const tree = options.edits?.size ? withEdits(onDisk, options.edits) : onDisk;
-  const workspace = new Workspace(tree, options);
+  const [tree] = await Promise.all([openTree(rootOf(options)), options.parser === 'remark' || loadNativeParser()]);
+  return contextOn(tree, options, (parser, { cache }) => {
+    return new DocLibrary(parser, cache && parser.id ? cacheFile<FactsByKey>(tree, `docs-${parser.id}`) : undefined);
+  });
+}
+
+/** Reads the config of a tree that is already listed. */
+export async function contextOn(
+  tree: Tree,
+  options: OpenOptions,
+  libraryFor: (parser: Parser, settings: Settings) => DocLibrary,
+): Promise<Context> {
+  const workspace = new Workspace(options.edits?.size ? withEdits(tree, options.edits) : tree, options);
   const settings = settingsOf(await loadConfig(workspace), options);
-  if (options.templates !== undefined) settings.templates = templatesFolder(root, options.templates);
-  const parser = await loadParser(root, settings);
-  const cache = settings.cache && parser.id ? cacheFile<FactsByKey>(tree, `docs-${parser.id}`) : undefined;
-  return { workspace, settings, library: new DocLibrary(parser, cache) };
+  if (options.templates !== undefined) settings.templates = templatesFolder(workspace.root, options.templates);
+  return { workspace, settings, library: libraryFor(await loadParser(workspace.root, settings), settings) };
 }
 
 /** Relative to the root when it lies inside, else absolute. */

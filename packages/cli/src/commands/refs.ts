@@ -1,3 +1,49 @@
 import type { Command } from 'commander';
+import { counted, groupBy } from '#core/collections.ts';
+import type { Options } from '#core/config/settings.ts';
+import type { Dependents } from '#core/dependents.ts';
+import type { Reference } from '#core/findings/finding.ts';
+import { printable } from '#core/report/printable.ts';
+import { withExamples, withFlags } from '../flags.ts';
+import { colours, print, printJson } from '../output.ts';
 
-export function register(_program: Command): void {}
+const TITLES: Record<Reference['kind'], string> = {
+  link: 'Links',
+  mention: 'Paths in inline code',
+  quote: 'Quotes',
+  template: 'Renders made from it',
+  output: 'Renders that wrote it',
+  'bridge-source': 'Bridges made from it',
+  'skill-source': 'Skills written from it',
+  library: 'Skills that follow its version',
+};
+
+export function register(program: Command): void {
+  const command = program.command('refs').description('list the docs, renders and skills that depend on a file');
+  withFlags(command, ['root', 'cache', 'templates', 'parser', 'case', 'json'])
+    .argument('<file>', 'a file or a folder')
+    .action(async (file: string, flags: Options & { json?: boolean }) => {
+      const { dependentsOf } = await import('#core/dependents.ts');
+      const dependents = await dependentsOf(file, flags);
+      if (flags.json) printJson(dependents);
+      else print(describe(dependents));
+    });
+  withExamples(command, { 'nx-stale refs docs/setup.md': 'see what a move of this page would break' });
+}
+
+function describe({ file, references }: Dependents): string {
+  if (references.length === 0) return `Nothing depends on ${printable(file)}.`;
+  const sections = [...groupBy(references, ({ kind }) => kind)].map(([kind, group]) =>
+    [colours.bold(TITLES[kind]), ...group.map(lineOf)].join('\n'),
+  );
+  const files = new Set(references.map((reference) => reference.file)).size;
+  return [
+    ...sections,
+    `${counted(references.length, 'reference')} to ${printable(file)}, in ${counted(files, 'file')}.`,
+  ].join('\n\n');
+}
+
+function lineOf({ file, line, ref, verdict }: Reference): string {
+  const state = verdict.startsWith('resolved') ? '' : `  ${colours.yellow(verdict)}`;
+  return `  ${printable(line ? `${file}:${line}` : file)}  ${colours.dim(printable(ref))}${state}`;
+}

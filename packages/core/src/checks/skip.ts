@@ -18,11 +18,17 @@ export function skipTest({ workspace, settings }: Context): (path: string) => bo
   });
 }
 
+/** A session checks the same listing again and again. */
+const lastScopes = new WeakMap<readonly string[], { skip: string; files: readonly string[] }>();
+
 /** Every file that a full run has in scope. It is not recorded: a cached check cannot list the whole tree. */
 export function filesInScope(context: Context): readonly string[] {
   const { tree } = context.workspace;
+  const skip = context.settings.skip.join('\n');
+  const last = lastScopes.get(tree.paths);
+  if (last?.skip === skip) return last.files;
   const isSkipped = skipTest(context);
-  return context.workspace.memo('files in scope', () =>
-    tree.paths.filter((path) => !isSkipped(path) && tree.kindOf(path) !== 'submodule'),
-  );
+  const files = tree.paths.filter((path) => !isSkipped(path) && tree.kindOf(path) !== 'submodule');
+  lastScopes.set(tree.paths, { skip, files });
+  return files;
 }

@@ -37,10 +37,13 @@ export class DocLibrary {
 
   /** A run over part of the workspace keeps what the rest needs, until there are more entries than `capacity`. */
   save(capacity: number): void {
-    if (!this.#hasNew || !this.#cache) return;
-    const used = Object.fromEntries(this.#used);
-    const all = { ...this.#stored, ...used };
-    this.#cache.save(Object.keys(all).length > capacity ? used : all);
+    if (this.#hasNew && this.#cache) {
+      const used = Object.fromEntries(this.#used);
+      const all = { ...this.#stored, ...used };
+      this.#cache.save(Object.keys(all).length > capacity ? used : all);
+    }
     this.#hasNew = false;
+    // An editor's session sees a new content at every key.
+    if (this.#used.size > capacity) this.#used.clear();
   }
 }

@@ -13,14 +13,14 @@ export interface ParserChoice {
 }
 
 export async function loadParser(root: string, { parser, remarkPlugins }: ParserChoice): Promise<Parser> {
-  const native = parser === 'satteri' && remarkPlugins.length === 0 ? await loadNative() : undefined;
+  const native = parser === 'satteri' && remarkPlugins.length === 0 ? await loadNativeParser() : undefined;
   if (native) return native;
   const { remarkParser } = await import('./remark-parser.ts');
   return remarkParser(root, remarkPlugins);
 }
 
 /** Undefined on a platform where the binary is absent or does not load. */
-async function loadNative(): Promise<Parser | undefined> {
+export async function loadNativeParser(): Promise<Parser | undefined> {
   try {
     const { markdownToMdast, mdxToMdast } = await import('satteri');
     return { id: 'satteri', parse: (text, syntax) => (syntax === 'mdx' ? mdxToMdast(text) : markdownToMdast(text)) };

@@ -3,9 +3,14 @@ import { decode, isBinary } from './text.ts';
 
 export const sha256 = (content: Buffer | string): string => createHash('sha256').update(content).digest('hex');
 
+const blobIds = new WeakMap<Buffer, string>();
+
 /** The id that git gives this content. */
-export const blobId = (bytes: Buffer): string =>
-  createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+export function blobId(bytes: Buffer): string {
+  const id = blobIds.get(bytes) ?? createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+  blobIds.set(bytes, id);
+  return id;
+}
 
 /** The content as UTF-8 with LF and no BOM: the form that is the same in every checkout. */
 export function canonical(bytes: Buffer): Buffer {

@@ -32,12 +32,13 @@ export class Tree {
   readonly source: TreeSource;
   /** Sorted. */
   readonly paths: readonly string[];
-  #byName: Map<string, string[]> | undefined;
-  #byLowerCase: Map<string, string[]> | undefined;
+  readonly #indexes: { byName?: Map<string, string[]>; byLowerCase?: Map<string, string[]> };
 
-  constructor(source: TreeSource) {
+  /** `twin` is a tree with the same entries, whose indexes this one shares. */
+  constructor(source: TreeSource, twin?: Tree) {
     this.source = source;
-    this.paths = [...source.entries.keys()].sort();
+    this.paths = twin?.paths ?? [...source.entries.keys()].sort();
+    this.#indexes = twin ? twin.#indexes : {};
   }
 
   kindOf(path: string): EntryKind | 'directory' | undefined {
@@ -56,14 +57,14 @@ export class Tree {
   }
 
   named(name: string): readonly string[] {
-    this.#byName ??= groupBy(this.paths, nameOf);
-    return this.#byName.get(name) ?? [];
+    this.#indexes.byName ??= groupBy(this.paths, nameOf);
+    return this.#indexes.byName.get(name) ?? [];
   }
 
   /** The files and folders whose path is this one, letter case aside. */
   ignoringCase(path: string): readonly string[] {
-    this.#byLowerCase ??= groupBy([...this.paths, ...this.#directories()], (known) => known.toLowerCase());
-    return this.#byLowerCase.get(path.toLowerCase()) ?? [];
+    this.#indexes.byLowerCase ??= groupBy([...this.paths, ...this.#directories()], (known) => known.toLowerCase());
+    return this.#indexes.byLowerCase.get(path.toLowerCase()) ?? [];
   }
 
   #directories(): Set<string> {
@@ -91,17 +92,19 @@ export class Tree {
 }
 
 /** The tree with edits that are not on disk, such as an editor's buffer or an Nx `Tree`'s changes. Null deletes. */
-export function withEdits({ source }: Tree, edits: ReadonlyMap<string, Buffer | null>): Tree {
+export function withEdits(tree: Tree, edits: ReadonlyMap<string, Buffer | null>): Tree {
+  const { source } = tree;
+  const { narrow } = source;
+  const edited: TreeSource = {
+    ...source,
+    read: (path) => edits.get(path) ?? source.read(path),
+    narrow: narrow && (async (text) => [...(await narrow(text)), ...edits.keys()]),
+  };
+  if ([...edits].every(([path, content]) => content && tree.kindOf(path) === 'file')) return new Tree(edited, tree);
   const entries = new Map(source.entries);
   for (const [path, content] of edits) {
     if (content) entries.set(path, 'file');
     else entries.delete(path);
   }
-  const { narrow } = source;
-  return new Tree({
-    ...source,
-    entries,
-    read: (path) => edits.get(path) ?? source.read(path),
-    narrow: narrow && (async (text) => [...(await narrow(text)), ...edits.keys()]),
-  });
+  return new Tree({ ...edited, entries });
 }

@@ -1,0 +1,62 @@
+import { workspacePath } from './check.ts';
+import { CHECK_IDS, CHECKS } from './checks/index.ts';
+import { docsAmong, readDoc } from './checks/docs.ts';
+import { filesInScope } from './checks/skip.ts';
+import type { Options } from './config/settings.ts';
+import { type Context, openContext, saveCaches } from './context.ts';
+import { unlessUnreadable, UsageError } from './errors.ts';
+import type { Reference } from './findings/finding.ts';
+import { comparePlaces } from './report/report.ts';
+import { runChecks } from './run.ts';
+import { dirOf, isWithin, joinPath } from './workspace/paths.ts';
+import { ownerOf } from './workspace/projects.ts';
+
+export interface Dependents {
+  schemaVersion: 1;
+  /** From the root. */
+  file: string;
+  references: Reference[];
+}
+
+/** What refers to a file, or to anything in a folder. The file need not exist any more. */
+export async function dependentsOf(given: string, options: Options = {}): Promise<Dependents> {
+  const only = CHECK_IDS.filter((id) => CHECKS[id].runsIn === 'project');
+  const context = await openContext({ ...options, only, git: false });
+  const file = workspacePath(context, given, options.cwd);
+  // References name real paths.
+  const { kind, path: real } = context.workspace.resolve(file);
+  const report = await runChecks(context, { all: true, diagnose: false });
+  const references = [...(report.references ?? []), ...mentionsIn(context)]
+    .filter((reference) => dependsOn(reference, real))
+    .sort(comparePlaces);
+  saveCaches(context);
+  if (kind === 'missing' && references.length === 0) throw new UsageError(`no such file or folder: ${given}`);
+  return { schemaVersion: 1, file, references };
+}
+
+function dependsOn({ kind, file, ref, target, matches }: Reference, path: string): boolean {
+  // A link to a heading of the same doc moves with it.
+  if (target === file && ref.startsWith('#')) return false;
+  if (matches) return matches.some((match) => isWithin(match, path));
+  if (target === undefined) return false;
+  // A link to a folder survives the loss of a file in it; a skill written from the folder does not.
+  return isWithin(target, path) || (kind === 'skill-source' && isWithin(path, target));
+}
+
+/** Paths in inline code that name something in the tree. */
+function mentionsIn(context: Context): Reference[] {
+  const { workspace } = context;
+  return docsAmong(context, filesInScope(context)).flatMap((file) => {
+    const starts = [dirOf(file), ownerOf(workspace, file)?.root ?? '.', '.'];
+    return (unlessUnreadable(() => readDoc(context, file))?.inlinePaths ?? []).flatMap(
+      ({ value, line, column }): Reference[] => {
+        const found = starts
+          .map((start) => workspace.resolve(joinPath(start, value.replace(/[#:].*/, ''))))
+          .find(({ kind }) => kind === 'file' || kind === 'directory');
+        return found
+          ? [{ kind: 'mention', file, line, column, ref: value, target: found.path, verdict: 'resolved' }]
+          : [];
+      },
+    );
+  });
+}
