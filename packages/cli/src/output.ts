@@ -1,4 +1,5 @@
 import picocolors from 'picocolors';
+import { printableJson } from '#core/report/printable.ts';
 
 type Colours = ReturnType<typeof picocolors.createColors>;
 
@@ -17,7 +18,7 @@ export function print(text: string): void {
 }
 
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value, null, 2));
+  print(printableJson(value));
 }
 
 export function warn(text: string): void {

@@ -2,13 +2,25 @@
 // oxlint-disable-next-line no-control-regex
 const UNPRINTABLE = /[\u0000-\u0008\u000a-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
+// `##[` for GitHub, `##vso[` for Azure Pipelines and `##teamcity[` for TeamCity.
+const LOG_COMMAND = /(##(?:vso|teamcity)?)\[/g;
+
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 /**
  * A user's text as one line that a terminal or a CI log only shows. It can move no cursor, and since a GitHub runner
  * obeys `##[` anywhere and `::` at the start of a line, it can give no workflow command.
  */
 export function printable(text: string): string {
   return text
-    .replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
-    .replaceAll('##[', '##\\[')
+    .replace(UNPRINTABLE, escaped)
+    .replace(LOG_COMMAND, '$1\\[')
     .replace(/^(\s*):(?=:)/, '$1\\:');
+}
+
+/** Indented JSON that parses to the same value, and is as safe in a log as `printable` makes a line. */
+export function printableJson(value: unknown): string {
+  return JSON.stringify(value, null, 2)
+    .replace(UNPRINTABLE, (character) => (character === '\n' ? character : escaped(character)))
+    .replace(LOG_COMMAND, '$1\\u005b');
 }

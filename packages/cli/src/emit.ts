@@ -1,0 +1,53 @@
+// The flags that choose a report's form, and the step that prints or saves it.
+import fs from 'node:fs';
+import { dirname } from 'node:path';
+import { type Command, Option } from 'commander';
+import type { Context } from '#core/context.ts';
+import { messageOf, UsageError } from '#core/errors.ts';
+import { type Format, FORMAT_NAMES, formatAs, formatWithExtension } from '#core/report/formats/index.ts';
+import { formatOptionsOf } from '#core/report/options.ts';
+import { printable } from '#core/report/printable.ts';
+import type { Report } from '#core/report/report.ts';
+import { errorCodeOf } from '#core/workspace/disk.ts';
+import { extensionOf } from '#core/workspace/paths.ts';
+import { print, usesColour, warn } from './output.ts';
+
+export interface FormatFlags {
+  format?: Format;
+  json?: boolean;
+  output?: string;
+  verbose?: boolean;
+}
+
+export function withFormatFlags(command: Command): Command {
+  return command
+    .addOption(new Option('--format <name>', 'the form of the report (default: text)').choices(FORMAT_NAMES))
+    .option('--json', 'the same as --format json')
+    .option('--output <file>', 'save the report; without --format, the extension chooses one')
+    .option('--verbose', 'leave nothing out of a long terminal report');
+}
+
+export function chosenFormat({ format, json, output }: FormatFlags): Format {
+  if (json && format && format !== 'json') throw new UsageError(`--json cannot be used with --format ${format}`);
+  return format ?? (json ? 'json' : formatWithExtension(extensionOf(output ?? ''))) ?? 'text';
+}
+
+/** Prints the report. With `--output` it saves it, and prints the terminal report, so that a CI log says why it failed. */
+export async function emitReport(context: Context, report: Report, flags: FormatFlags): Promise<void> {
+  const format = chosenFormat(flags);
+  const options = { ...formatOptionsOf(context), verbose: flags.verbose };
+  const file = flags.output === '-' ? undefined : flags.output;
+  if (file !== undefined) saveOutput(file, await formatAs(format, report, { ...options, verbose: true }));
+  print(await formatAs(file === undefined ? format : 'text', report, { ...options, colour: usesColour() }));
+  if (file !== undefined) warn(printable(`wrote ${file}`));
+}
+
+export function saveOutput(file: string, text: string, flag: 'w' | 'a' = 'w'): void {
+  try {
+    fs.mkdirSync(dirname(file), { recursive: true });
+    fs.writeFileSync(file, `${text}\n`, { flag });
+  } catch (error) {
+    const code = errorCodeOf(error);
+    throw new UsageError(`cannot write "${file}": ${code === 'EISDIR' ? 'it is a folder' : messageOf(error)}`);
+  }
+}

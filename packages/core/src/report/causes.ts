@@ -1,0 +1,49 @@
+// What every format shows of a cause: its findings, how much it matters, and what clears it.
+import { compareText, groupBy } from '../collections.ts';
+import { infoOf, type Tier } from '../findings/catalog.ts';
+import type { Finding } from '../findings/finding.ts';
+import type { Report } from './report.ts';
+
+export interface CauseGroup {
+  cause: string;
+  /** The gravest of its findings, which speaks for the rest. */
+  lead: Finding;
+  findings: Finding[];
+}
+
+export const TIER_NAMES: Record<Tier, string> = { 1: 'blocking', 2: 'advisory', 0: 'info' };
+
+/** The blocking causes, then the advisory ones, each largest first. */
+export function causesOf({ findings }: Pick<Report, 'findings'>): CauseGroup[] {
+  const flagged = findings.filter(({ tier }) => tier !== 0);
+  return [...groupBy(flagged, ({ cause }) => cause)]
+    .map(([cause, group]) => ({ cause, lead: group.reduce((a, b) => (b.tier < a.tier ? b : a)), findings: group }))
+    .sort(
+      (a, b) => a.lead.tier - b.lead.tier || b.findings.length - a.findings.length || compareText(a.cause, b.cause),
+    );
+}
+
+export interface Advice {
+  /** The command that clears the finding. */
+  command?: string;
+  /** What a person should know or do. */
+  note?: string;
+}
+
+const COMMANDS: Record<string, string> = { safe: 'nx-stale fix --yes', suggested: 'nx-stale fix --interactive' };
+
+/** The finding's own repair, or else the catalog's remedy for its code. */
+export function adviceOf({ code, repair }: Finding): Advice {
+  const command = repair && (repair.command ?? COMMANDS[repair.kind]);
+  return { command, note: repair?.note ?? (command ? undefined : infoOf(code).remedy) };
+}
+
+/** The different pieces of advice that these findings have. */
+export function adviceFor(findings: readonly Finding[]): Advice[] {
+  return [...new Map(findings.map(adviceOf).map((advice) => [JSON.stringify(advice), advice])).values()];
+}
+
+/** A cached Nx report is not diagnosed: it has neither history's evidence nor repairs. */
+export function lacksRepairs({ findings, summary }: Report): boolean {
+  return summary.findings > 0 && !findings.some(({ repair }) => repair);
+}

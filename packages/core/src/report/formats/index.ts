@@ -1,0 +1,42 @@
+// The list of report formats. Each is one file that exports `format`, and is loaded only when it is asked for.
+import type { Context } from '../../context.ts';
+import type { Report } from '../report.ts';
+
+export interface FormatOptions {
+  colour?: boolean;
+  /** Leaves nothing out of the terminal report, however long it gets. */
+  verbose?: boolean;
+  /** A file's text, for code frames. */
+  sourceOf?: (file: string) => string | undefined;
+  /** A path from the root as the reader's terminal can open it. */
+  pathFor?: (file: string) => string;
+  /** Where the root lies below the top of its repository: empty, or a path that ends in `/`. */
+  prefix?: string;
+  /** The workspace that was checked, for a format that shows more than the report holds. */
+  context?: Context;
+}
+
+export type Formatter = (report: Report, options: FormatOptions) => string | Promise<string>;
+
+interface FormatEntry {
+  /** An output file with this extension selects the format. */
+  extension?: string;
+  load(): Promise<{ format: Formatter }>;
+}
+
+export const FORMATS = {
+  text: { load: () => import('./text.ts') },
+  json: { extension: '.json', load: () => import('./json.ts') },
+} satisfies Record<string, FormatEntry>;
+
+export type Format = keyof typeof FORMATS;
+
+export const FORMAT_NAMES = Object.keys(FORMATS) as Format[];
+
+export const formatWithExtension = (extension: string): Format | undefined =>
+  FORMAT_NAMES.find((name) => (FORMATS[name] as FormatEntry).extension === extension);
+
+export async function formatAs(name: Format, report: Report, options: FormatOptions = {}): Promise<string> {
+  const { format }: { format: Formatter } = await FORMATS[name].load();
+  return format(report, options);
+}

@@ -1,0 +1,4 @@
+import { printableJson } from '../printable.ts';
+import type { Formatter } from './index.ts';
+
+export const format: Formatter = (report) => printableJson(report);

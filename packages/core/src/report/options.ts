@@ -1,0 +1,15 @@
+import { join, relative } from 'node:path';
+import type { Context } from '../context.ts';
+import { unlessUnreadable } from '../errors.ts';
+import type { FormatOptions } from './formats/index.ts';
+
+/** What the formats need to know of a workspace. `cwd` is where the reader's terminal stands. */
+export function formatOptionsOf(context: Context, cwd = process.cwd()): FormatOptions {
+  const { workspace } = context;
+  return {
+    context,
+    prefix: workspace.tree.source.repository?.prefix ?? '',
+    sourceOf: (file) => unlessUnreadable(() => workspace.text(file)),
+    pathFor: (file) => relative(cwd, join(workspace.root, file)) || '.',
+  };
+}

@@ -1,0 +1,68 @@
+// The sentences that several formats share. They are plain text, which each format escapes in its own way.
+import { counted } from '../collections.ts';
+import type { Conventions } from '../config/settings.ts';
+import type { Finding } from '../findings/finding.ts';
+import { adviceOf } from './causes.ts';
+import type { HistoryStatus, Report, Summary } from './report.ts';
+
+export const REPAIRS_POINTER = "Run `nx-stale` for history's evidence, and `nx-stale fix` to preview the repairs.";
+
+export const HISTORY: Record<HistoryStatus, string> = {
+  ok: 'History was read.',
+  disabled: 'History was not checked.',
+  'unavailable:non-git': 'History was not checked: this is not a git repository.',
+  'unavailable:shallow': 'History was not checked: this clone is shallow. `git fetch --unshallow` completes it.',
+};
+
+/** A share that is not 0 or 1 never shows as 0% or 100%. */
+export function percent(share: number): string {
+  const tenths = Math.round(share * 1000);
+  return `${(share > 0 && share < 1 ? Math.min(999, Math.max(1, tenths)) : tenths) / 10}%`;
+}
+
+export const placeOf = ({ file, line, column }: Pick<Finding, 'file' | 'line' | 'column'>): string =>
+  line === undefined ? file : column === undefined ? `${file}:${line}` : `${file}:${line}:${column}`;
+
+export const ruleOf = ({ code, reason }: Pick<Finding, 'code' | 'reason'>): string =>
+  reason === 'none' ? code : `${code}/${reason}`;
+
+export const conventionsOf = (settings: Conventions): string =>
+  `case ${settings.case}, anchors ${settings.anchors}, quote ${settings.quote}`;
+
+export function verdictOf({ findings, blocking, advisory, causes, docs, flaggedDocs, flaggedShare }: Summary): string {
+  if (findings === 0) return `No findings in ${counted(docs, 'doc')}.`;
+  const what = `${counted(findings, 'finding')} (${blocking} blocking, ${advisory} advisory)`;
+  const share = docs === 0 ? '' : ` ${flaggedDocs} of ${counted(docs, 'doc')} flagged (${percent(flaggedShare)}).`;
+  return `${what} from ${counted(causes, 'cause')}.${share}`;
+}
+
+/** What the run covered, and what it left out. */
+export function coverageOf({ summary, settings, checks, history }: Report): string[] {
+  const { references, unverifiable, suppressed } = summary;
+  return [
+    `Checks: ${checks.join(', ') || 'none'}. Conventions: ${conventionsOf(settings)}.`,
+    `${counted(references, 'reference')}, ${unverifiable} unverifiable. ${counted(suppressed, 'finding')} suppressed. ${HISTORY[history]}`,
+  ];
+}
+
+/** "./old.md → ./new.md", or the reference alone. */
+export function changeOf({ ref, repair }: Finding): string | undefined {
+  return ref !== undefined && repair?.replacement !== undefined ? `${ref} → ${repair.replacement}` : ref;
+}
+
+/** A finding as one message, for tools that show it beside the line. */
+export function messageFor(finding: Finding): string {
+  const { ref, evidence, repair } = finding;
+  const { command, note } = adviceOf(finding);
+  const verb = repair?.kind === 'safe' ? 'Replace it with' : 'Did you mean';
+  return [
+    sentence(ref === undefined ? evidence : `${ref}: ${evidence}`),
+    repair?.replacement !== undefined && `${verb} ${repair.replacement}${repair.kind === 'safe' ? '.' : '?'}`,
+    note && sentence(note),
+    command && `Run \`${command}\`.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+const sentence = (text: string): string => (/[.?!]$/.test(text) ? text : `${text}.`);
