@@ -1,0 +1,126 @@
+import { Ancestry } from './ancestry.ts';
+import { type Ledger, marksIn } from './ledger.ts';
+import type { Change } from './log.ts';
+
+export interface Commit {
+  id: string;
+  /** The committer's time, in milliseconds. */
+  time: number;
+  subject: string;
+  /** The values of its `Co-authored-by` trailers. */
+  coAuthors: string[];
+  /** Its position in the ledger. It differs between runs, so it must not reach a result. */
+  index: number;
+}
+
+export interface Touch {
+  commit: Commit;
+  change: Change;
+}
+
+export const shortId = ({ id }: Commit): string => id.slice(0, 7);
+
+/**
+ * What the commits of HEAD did to each path below the root. A rename is a deletion and an addition here: see
+ * `renames.ts`. A merge touches only the paths in which it differs from all of its parents.
+ */
+export class History {
+  readonly #ledger: Ledger;
+  readonly #ancestry: Ancestry;
+  readonly #spellings: Map<string, string>;
+  readonly #commits = new Map<number, Commit>();
+  readonly #touches = new Map<string, Touch[]>();
+
+  constructor(ledger: Ledger) {
+    this.#ledger = ledger;
+    this.#ancestry = new Ancestry(ledger.commits);
+    this.#spellings = new Map(ledger.spellings);
+  }
+
+  /** Undefined before the first commit. */
+  get head(): Commit | undefined {
+    const { length } = this.#ledger.commits;
+    return length > 0 ? this.#commitAt(length - 1) : undefined;
+  }
+
+  /** Whether a commit ever had a file at this path. */
+  knows(path: string): boolean {
+    return this.#ledger.paths[this.#positionOf(path)] === path;
+  }
+
+  /** The files that commits ever had below this folder. */
+  pathsUnder(dir: string): readonly string[] {
+    // `0` is the character after `/`.
+    return this.#ledger.paths.slice(this.#positionOf(`${dir}/`), this.#positionOf(`${dir}0`));
+  }
+
+  /** Newest first. */
+  touchesOf(path: string): readonly Touch[] {
+    let touches = this.#touches.get(path);
+    if (!touches) {
+      touches = marksIn(this.knows(path) ? this.#ledger.touches[this.#positionOf(path)] : undefined)
+        .sort((a, b) => this.#ancestry.compare(a.index, b.index))
+        .map(({ index, change }) => ({ commit: this.#commitAt(index), change }));
+      this.#touches.set(path, touches);
+    }
+    return touches;
+  }
+
+  /** The newest commit that added or changed the file. Undefined when it was never committed. */
+  lastCommit(path: string): Commit | undefined {
+    return this.touchesOf(path).find(({ change }) => change !== 'deleted')?.commit;
+  }
+
+  /** The newest commit that added a file at this path, or moved one there. */
+  addedIn(path: string): Commit | undefined {
+    return this.touchesOf(path).find(({ change }) => change === 'added')?.commit;
+  }
+
+  /** The commits that touched the path and that `seen` does not include, newest first. */
+  commitsAfter(seen: Commit, path: string): Commit[] {
+    return this.touchesOf(path)
+      .map(({ commit }) => commit)
+      .filter((commit) => !this.includes(seen, commit));
+  }
+
+  /** Whether `commit` is `other` or descends from it. */
+  includes(commit: Commit, other: Commit): boolean {
+    return this.#ancestry.includes(commit.index, other.index);
+  }
+
+  /** Sorts newest first. */
+  compare(a: Commit, b: Commit): number {
+    return this.#ancestry.compare(a.index, b.index);
+  }
+
+  parentsOf({ index }: Commit): Commit[] {
+    return (this.#ledger.commits[index]?.[1] ?? []).map((parent) => this.#commitAt(parent));
+  }
+
+  /** The path as git spells it. */
+  spellingOf(path: string): string {
+    return this.#spellings.get(path) ?? path;
+  }
+
+  #commitAt(index: number): Commit {
+    let commit = this.#commits.get(index);
+    if (!commit) {
+      const [id = '', , seconds = 0, subject = '', coAuthors] = this.#ledger.commits[index] ?? [];
+      commit = { id, time: seconds * 1000, subject, coAuthors: coAuthors ? coAuthors.split('\n') : [], index };
+      this.#commits.set(index, commit);
+    }
+    return commit;
+  }
+
+  /** The position of the first path that does not sort before this one. */
+  #positionOf(path: string): number {
+    const { paths } = this.#ledger;
+    let [low, high] = [0, paths.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((paths[middle] ?? '') < path) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}

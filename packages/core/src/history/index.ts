@@ -1,0 +1,85 @@
+// Reads history once for a context: from the cache, and from git for the commits that the cache lacks.
+import type { Context } from '../context.ts';
+import { messageOf } from '../errors.ts';
+import { cacheFile } from '../workspace/cache.ts';
+import { git } from '../workspace/git.ts';
+import type { Repository } from '../workspace/tree.ts';
+import { History } from './history.ts';
+import { EMPTY_LEDGER, extendLedger, headOf, type Ledger } from './ledger.ts';
+import { logArguments, parseLog } from './log.ts';
+import { historyStatus } from './status.ts';
+
+export type { Commit, History, Touch } from './history.ts';
+
+interface Reading {
+  history?: History;
+  /** Why git could not give it, as in a clone without trees. */
+  fault?: string;
+}
+
+interface Work {
+  finish: () => Promise<Ledger>;
+  reading?: Promise<Reading>;
+}
+
+/** A context shares its `Repository` with those derived from it, and so its history. */
+const begun = new WeakMap<Repository, Promise<Work>>();
+
+/** Undefined unless `historyStatus` is ok and git can give the log. Before the first commit it is empty. */
+export async function historyOf(context: Context): Promise<History | undefined> {
+  return (await readingOf(context)).history;
+}
+
+export async function historyFault(context: Context): Promise<string | undefined> {
+  return (await readingOf(context)).fault;
+}
+
+/** Resolves as soon as git is at work on the log, which then goes on while the caller parses docs. */
+export async function startHistory(context: Context): Promise<void> {
+  await begin(context);
+}
+
+async function readingOf(context: Context): Promise<Reading> {
+  const work = await begin(context);
+  if (!work) return {};
+  work.reading ??= work.finish().then(
+    (ledger) => ({ history: new History(ledger) }),
+    (error: unknown) => ({ fault: messageOf(error) }),
+  );
+  return work.reading;
+}
+
+function begin(context: Context): Promise<Work> | undefined {
+  const { repository } = context.workspace.tree.source;
+  if (!repository || historyStatus(context) !== 'ok') return undefined;
+  let work = begun.get(repository);
+  if (!work) {
+    work = beginLedger(context).then(
+      (finish) => ({ finish }),
+      (error: unknown) => ({ finish: () => Promise.reject(error) }),
+    );
+    begun.set(repository, work);
+  }
+  return work;
+}
+
+/** Starts git, and gives the function that finishes the work. */
+async function beginLedger({ workspace, settings }: Context): Promise<() => Promise<Ledger>> {
+  const { root, tree } = workspace;
+  const prefix = tree.source.repository?.prefix ?? '';
+  const answer = git(root, ['rev-parse', '--verify', '--quiet', 'HEAD'], { accept: [0, 1] });
+  const cache = settings.cache ? cacheFile<Ledger>(tree, 'history') : undefined;
+  const known = cache?.load() ?? EMPTY_LEDGER;
+  const head = (await answer).trim();
+  if (head === '') return async () => EMPTY_LEDGER;
+  if (head === headOf(known)) return async () => known;
+
+  const output = git(root, logArguments(head, headOf(known), prefix));
+  // The run may end before anything asks for the result.
+  output.catch(() => {});
+  return async () => {
+    const ledger = extendLedger(known, parseLog(await output), head, prefix);
+    cache?.save(ledger);
+    return ledger;
+  };
+}
