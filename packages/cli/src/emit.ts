@@ -4,11 +4,17 @@ import { dirname } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Context } from '#core/context.ts';
 import { messageOf, UsageError } from '#core/errors.ts';
-import { type Format, FORMAT_NAMES, formatAs, formatWithExtension } from '#core/report/formats/index.ts';
+import {
+  type Format,
+  FORMAT_NAMES,
+  formatAs,
+  type FormatOptions,
+  formatWithExtension,
+} from '#core/report/formats/index.ts';
 import { formatOptionsOf } from '#core/report/options.ts';
 import { printable } from '#core/report/printable.ts';
 import type { Report } from '#core/report/report.ts';
-import { errorCodeOf } from '#core/workspace/disk.ts';
+import { errorCodeOf, statOf } from '#core/workspace/disk.ts';
 import { extensionOf } from '#core/workspace/paths.ts';
 import { print, usesColour, warn } from './output.ts';
 
@@ -40,6 +46,16 @@ export async function emitReport(context: Context, report: Report, flags: Format
   if (file !== undefined) saveOutput(file, await formatAs(format, report, { ...options, verbose: true }));
   print(await formatAs(file === undefined ? format : 'text', report, { ...options, colour: usesColour() }));
   if (file !== undefined) warn(printable(`wrote ${file}`));
+  if (format === 'github') await addJobSummary(report, options);
+}
+
+/** A step's summary, which other commands of the step may have begun, is dropped whole when it passes 1 MiB. */
+async function addJobSummary(report: Report, options: FormatOptions): Promise<void> {
+  const file = process.env.GITHUB_STEP_SUMMARY;
+  if (!file) return;
+  const maxBytes = 1024 * 1024 - (statOf(file)?.size ?? 0);
+  if (maxBytes < 1024) return warn('the job summary is full, so the report is not in it');
+  saveOutput(file, `\n${await formatAs('markdown', report, { ...options, maxBytes })}`, 'a');
 }
 
 export function saveOutput(file: string, text: string, flag: 'w' | 'a' = 'w'): void {

@@ -12,16 +12,24 @@ export interface Excerpt {
 const WIDTH = 100;
 const LEAD_IN = 40;
 
-/** Returns a function from a finding to its excerpt, which splits each file once. */
-export function excerpter(
-  sourceOf: ((file: string) => string | undefined) | undefined,
-): (finding: Finding) => Excerpt | undefined {
+type SourceOf = (file: string) => string | undefined;
+
+/** Returns a function from a finding to the text of its line, which splits each file once. */
+export function lineReader(sourceOf: SourceOf | undefined): (finding: Finding) => string | undefined {
   const files = new Map<string, string[]>();
-  return ({ file, line, column, ref }) => {
+  return ({ file, line }) => {
     if (line === undefined) return undefined;
     if (!files.has(file)) files.set(file, splitLines(sourceOf?.(file) ?? ''));
-    const text = files.get(file)?.[line - 1]?.trimEnd();
-    return text ? { line, ...cut(text, ...markedRange(text, column, ref)) } : undefined;
+    return files.get(file)?.[line - 1]?.trimEnd();
+  };
+}
+
+export function excerpter(sourceOf: SourceOf | undefined): (finding: Finding) => Excerpt | undefined {
+  const lineOf = lineReader(sourceOf);
+  return (finding) => {
+    const { line, column, ref } = finding;
+    const text = lineOf(finding);
+    return text && line ? { line, ...cut(text, ...markedRange(text, column, ref)) } : undefined;
   };
 }
 

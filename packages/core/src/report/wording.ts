@@ -66,3 +66,6 @@ export function messageFor(finding: Finding): string {
 }
 
 const sentence = (text: string): string => (/[.?!]$/.test(text) ? text : `${text}.`);
+
+/** A link can be as long as its doc, and no tool shows more of a message than this. */
+export const MESSAGE_LENGTH = 1000;

@@ -12,6 +12,8 @@ export interface FormatOptions {
   pathFor?: (file: string) => string;
   /** Where the root lies below the top of its repository: empty, or a path that ends in `/`. */
   prefix?: string;
+  /** The size that a Markdown report must keep within. */
+  maxBytes?: number;
   /** The workspace that was checked, for a format that shows more than the report holds. */
   context?: Context;
 }
@@ -27,6 +29,11 @@ interface FormatEntry {
 export const FORMATS = {
   text: { load: () => import('./text.ts') },
   json: { extension: '.json', load: () => import('./json.ts') },
+  sarif: { extension: '.sarif', load: () => import('./sarif.ts') },
+  github: { load: () => import('./github.ts') },
+  gitlab: { load: () => import('./gitlab.ts') },
+  junit: { extension: '.xml', load: () => import('./junit.ts') },
+  markdown: { extension: '.md', load: () => import('./markdown.ts') },
 } satisfies Record<string, FormatEntry>;
 
 export type Format = keyof typeof FORMATS;

@@ -1,0 +1,102 @@
+// GitHub-flavoured Markdown, for a job summary or a comment.
+import { counted } from '../../collections.ts';
+import type { Finding } from '../../findings/finding.ts';
+import { adviceFor, type CauseGroup, causesOf, lacksRepairs, TIER_NAMES } from '../causes.ts';
+import { shortened } from '../excerpt.ts';
+import { printable } from '../printable.ts';
+import type { Report } from '../report.ts';
+import { changeOf, coverageOf, MESSAGE_LENGTH, placeOf, REPAIRS_POINTER, ruleOf, verdictOf } from '../wording.ts';
+import type { Formatter } from './index.ts';
+
+/** The closing line of a report that was cut short fits in this many bytes. */
+const RESERVE = 200;
+
+export const format: Formatter = (report, { maxBytes = Infinity }) => {
+  const pieces = [...opening(report), ...causesOf(report).flatMap(causePieces), ...closing(report)];
+  let room = maxBytes - RESERVE;
+  const kept = pieces.filter(({ text }) => (room -= Buffer.byteLength(text) + 1) >= 0);
+  const lines = kept.map(({ text }) => text);
+  if (kept.length < pieces.length) {
+    const missing = report.summary.findings - kept.filter(({ isFinding }) => isFinding).length;
+    lines.push(
+      `\n**The report is cut here, with ${counted(missing, 'finding')} to go.** \`nx-stale --verbose\` lists all.`,
+    );
+  }
+  return lines.join('\n');
+};
+
+/** The report can end after any piece, and is still well formed. */
+interface Piece {
+  text: string;
+  isFinding?: boolean;
+}
+
+const paragraph = (text: string): Piece => ({ text: `\n${text}` });
+
+const opening = (report: Report): Piece[] => [
+  { text: '## nx-stale' },
+  paragraph(`**${verdictOf(report.summary)}**`),
+  paragraph(coverageOf(report).join(' ')),
+  ...(lacksRepairs(report) ? [paragraph(REPAIRS_POINTER)] : []),
+];
+
+function causePieces({ cause, lead, findings }: CauseGroup): Piece[] {
+  const advice = adviceFor(findings).slice(0, 3);
+  const commands = [...new Set(advice.flatMap(({ command }) => command ?? []))];
+  // The catalog's remedies are Markdown of our own. A repair's note may hold a user's text.
+  const notes = advice.flatMap(({ note }) =>
+    note ? (findings.some((f) => f.repair?.note === note) ? code(note) : note) : [],
+  );
+  return [
+    paragraph(`### ${lead.tier === 1 ? '❌' : '⚠️'} ${code(cause)}`),
+    paragraph(
+      `**${counted(findings.length, `${TIER_NAMES[lead.tier]} finding`)}** of ${code(lead.code)}: ${code(lead.evidence)}`,
+    ),
+    paragraph([...new Set(notes), ...commands.map((command) => `Run ${code(command)}.`)].join(' ')),
+    { text: '' },
+    ...findings.map((finding) => ({ text: item(finding, lead), isFinding: true })),
+  ];
+}
+
+function item(finding: Finding, lead: Finding): string {
+  const change = changeOf(finding);
+  const parts = [
+    code(placeOf(finding)),
+    change && code(change),
+    finding.evidence !== lead.evidence && code(finding.evidence),
+    finding.tier !== lead.tier && TIER_NAMES[finding.tier],
+  ];
+  const diff = finding === lead || finding.diff !== lead.diff ? finding.diff : undefined;
+  return [`- ${parts.filter(Boolean).join(' · ')}`, ...(diff ? diffBlock(diff) : []).map((line) => `  ${line}`)].join(
+    '\n',
+  );
+}
+
+function closing({ findings, hints }: Report): Piece[] {
+  const info = findings.filter(({ tier }) => tier === 0);
+  const items = [
+    ...info.map((finding) => [placeOf(finding), ruleOf(finding), finding.evidence].filter((text) => text !== '.')),
+    ...hints.map((hint) => [hint]),
+  ].map((parts) => ({ text: `- ${parts.map(code).join(' · ')}` }));
+  return items.length > 0 ? [paragraph('### Also\n'), ...items] : [];
+}
+
+const fenceFor = (text: string, least: number): string =>
+  '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
+
+/** A user's text is always code. Escaping would not do: GitHub links `@name`, `#1` and addresses after it has parsed. */
+function code(text: string): string {
+  const content = shortened(printable(text), MESSAGE_LENGTH) || ' ';
+  const fence = fenceFor(content, 1);
+  const pad = /^[` ]|[` ]$/.test(content) && content.trim() ? ' ' : '';
+  return fence + pad + content + pad + fence;
+}
+
+function diffBlock(diff: string): string[] {
+  const lines = diff
+    .trimEnd()
+    .split(/\r?\n/)
+    .map((line) => shortened(printable(line), MESSAGE_LENGTH));
+  const fence = fenceFor(diff, 3);
+  return [`${fence}diff`, ...lines, fence];
+}
