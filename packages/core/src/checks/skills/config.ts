@@ -1,1 +1,20 @@
-export const skillsConfig = {};
+import * as v from 'valibot';
+import { command, seconds, setting, text } from '../../config/fields.ts';
+
+export const skillsConfig = {
+  skills: setting(
+    v.strictObject({
+      agent: setting(
+        command,
+        'The program that edits a skill for `skills update`, and its arguments. It gets the brief on standard input.',
+      ),
+      agentTimeout: setting(seconds, 'The seconds that the agent has for one skill. The default is 600.'),
+      coAuthor: setting(
+        v.pipe(text, v.regex(/^[^<>\r\n]+ <[^<>\s]+>$/, 'must be "Name <address>"')),
+        'The co-author of commits that the agent wrote, as "Name <address>".',
+      ),
+      registryTimeout: setting(seconds, 'The seconds that `--published` waits for one answer. The default is 15.'),
+    }),
+    'How skills are checked and updated.',
+  ),
+};

@@ -1,0 +1,75 @@
+// A skill's front matter, with the place of each value, so that a finding can point at it and an edit can spare the rest.
+import { type Document, isAlias, isScalar, isSeq, parseDocument } from 'yaml';
+import { isRecord } from '../../collections.ts';
+import type { Place, Span } from '../../documents/doc.ts';
+import { messageOf } from '../../errors.ts';
+import { LIMITS } from '../../limits.ts';
+import { refuseOver } from '../../workspace/disk.ts';
+import { locator } from '../../workspace/text.ts';
+
+/** A scalar as it was written: the version `1.10` is "1.10". The span includes its quotes. */
+export interface Value extends Place, Span {
+  value: string;
+}
+
+export interface FrontMatter {
+  /** Why there is none to read. The other members are then empty. */
+  fault?: string;
+  data: Record<string, unknown>;
+  /** Where the body begins. */
+  end: number;
+  scalar(...path: string[]): Value | undefined;
+  /** A lone scalar counts as a list of one. */
+  list(key: string): Value[];
+}
+
+const BLOCK = /^(---[ \t]*\r?\n)((?:[^\n]*\n)*?)---[ \t]*(?:\r?\n|$)/;
+
+const faulty = (fault: string, end = 0): FrontMatter => ({
+  fault,
+  data: {},
+  end,
+  scalar: () => undefined,
+  list: () => [],
+});
+
+export const parseYamlNodes = (yaml: string): Document =>
+  parseDocument(yaml, { schema: 'failsafe', uniqueKeys: false, logLevel: 'silent', prettyErrors: false });
+
+/** Throws `Unreadable` past the limit on a YAML file's size. */
+export function frontMatterOf(text: string, file: string): FrontMatter {
+  const [block, opening = '', yaml = ''] = BLOCK.exec(text) ?? [];
+  if (block === undefined) return faulty('it has no front matter');
+  refuseOver(LIMITS.yamlBytes, file, yaml.length);
+  const pointAt = locator(block);
+  let document: Document;
+  let data: unknown;
+  try {
+    document = parseYamlNodes(yaml);
+    const [error] = document.errors;
+    if (error) throw new Error(`line ${pointAt(opening.length + error.pos[0]).line}: ${error.message}`);
+    data = document.toJS({ maxAliasCount: LIMITS.yamlAliases });
+  } catch (error) {
+    return faulty(`its front matter is invalid YAML: ${messageOf(error)}`, block.length);
+  }
+  if (!isRecord(data)) return faulty('its front matter is not a mapping', block.length);
+
+  const valueOf = (node: unknown): Value | undefined => {
+    if (!isScalar(node) && !isAlias(node)) return undefined;
+    const scalar = isAlias(node) ? node.resolve(document) : node;
+    const value = isScalar(scalar) && typeof scalar.value === 'string' ? scalar.value.trim() : '';
+    if (!value || !node.range) return undefined;
+    const start = opening.length + node.range[0];
+    const { line, column } = pointAt(start);
+    return { value, line, column, start, end: start + yaml.slice(node.range[0], node.range[1]).trimEnd().length };
+  };
+  return {
+    data,
+    end: block.length,
+    scalar: (...path) => valueOf(document.getIn(path, true)),
+    list(key) {
+      const node = document.get(key, true);
+      return (isSeq(node) ? node.items : [node]).flatMap((item) => valueOf(item) ?? []);
+    },
+  };
+}

@@ -1,0 +1,48 @@
+// The hashes that a source had when the skill was last reviewed, by us or by Intent.
+import { isRecord } from '../../collections.ts';
+import type { Context } from '../../context.ts';
+import { Unreadable, unlessUnreadable } from '../../errors.ts';
+import { globMatcher } from '../../workspace/globs.ts';
+import { readJsonObject } from '../../workspace/json.ts';
+import { isWithin, joinPath } from '../../workspace/paths.ts';
+import type { Skill } from './skill.ts';
+import type { Located } from './sources.ts';
+import { type Hashes, hashesIn, syncEntryOf } from './sync-state.ts';
+
+export const REVIEW_STATE = '.intent/review-state.json';
+
+/** Other tools also write dates and words, which say that a source is known and no more. */
+export const isHash = (text: string): boolean => /^[0-9a-f]{16,64}$/i.test(text);
+
+/** Intent's reviews, by id. Throws `Unreadable`. */
+export function readReviewState({ workspace }: Context): Record<string, unknown> {
+  const state = readJsonObject(workspace, REVIEW_STATE);
+  if (!state) return {};
+  if (state.schemaVersion === 1 && isRecord(state.items)) return state.items;
+  throw new Unreadable(REVIEW_STATE, 'malformed', 'it is not a review state of schemaVersion 1');
+}
+
+/** The files that Intent's last review of the skill saw. */
+export function reviewedFiles(context: Context, skill: Skill): Hashes | undefined {
+  const item = unlessUnreadable(() => readReviewState(context))?.[`skill:${skill.file}`];
+  return isRecord(item) ? hashesIn(item.snapshot) : undefined;
+}
+
+export function coverTest({ kind, path = '' }: Pick<Located, 'kind' | 'path'>): (file: string) => boolean {
+  return kind === 'glob' ? globMatcher(path) : (file) => isWithin(file, path);
+}
+
+/** Each record of a source that can be compared, as hashes by path: `sync-state.json` first, then Intent's review. */
+export function* recordsOf(context: Context, skill: Skill, written: string, source: Located): Generator<Hashes> {
+  const { kind, path, base = '.' } = source;
+  if (path === undefined || !(kind === 'file' || kind === 'folder' || kind === 'glob')) return;
+  const entry = unlessUnreadable(() => syncEntryOf(context, skill));
+  const hash = entry?.hashes.get(written);
+  if (kind === 'file' && hash && isHash(hash)) yield new Map([[path, hash]]);
+  const files = kind === 'file' ? undefined : entry?.filesOf(written);
+  if (files) yield new Map([...files].map(([name, id]) => [joinPath(base, name), id]));
+
+  const covers = coverTest(source);
+  const reviewed = [...(reviewedFiles(context, skill) ?? [])].filter(([file]) => covers(file));
+  if (reviewed.length > 0) yield new Map(reviewed);
+}

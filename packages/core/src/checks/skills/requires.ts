@@ -1,0 +1,26 @@
+// One skill's reference to another: `path`, in the same package or a sibling, or `package#path`.
+import type { Context } from '../../context.ts';
+import { isGlob } from '../../workspace/globs.ts';
+import { isOutside, joinPath } from '../../workspace/paths.ts';
+import { isPackageName, packageNamed } from './packages.ts';
+import type { SkillPlace } from './skill.ts';
+
+/** The SKILL.md files that the reference can mean. Undefined when it points into a package from elsewhere. */
+export function resolveSkillRef(context: Context, from: SkillPlace, written: string): readonly string[] | undefined {
+  const { workspace } = context;
+  const hash = written.indexOf('#');
+  const path = joinPath(written.slice(hash + 1), 'SKILL.md');
+  if (isOutside(path) || isGlob(path)) return [];
+  const within = (dir: string): string[] => {
+    const { kind, path: real } = workspace.resolve(joinPath(dir, path));
+    return kind === 'file' ? [real] : [];
+  };
+  if (hash >= 0) {
+    const name = written.slice(0, hash);
+    if (!isPackageName(name)) return [];
+    const owner = packageNamed(context, name);
+    return owner && within(joinPath(owner.dir, 'skills'));
+  }
+  const own = within(from.skillsDir);
+  return own.length > 0 ? own : workspace.glob(`**/skills/${path}`);
+}

@@ -1,0 +1,64 @@
+import type { Context } from '../../context.ts';
+import { LIMITS } from '../../limits.ts';
+import { refuseOver } from '../../workspace/disk.ts';
+import { ancestorsOf, childOf, dirOf, nameOf, relativePath } from '../../workspace/paths.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { type FrontMatter, frontMatterOf, type Value } from './front-matter.ts';
+
+/** Where a skill lies. It follows from the path, so it is known even when the file cannot be read. */
+export interface SkillPlace {
+  file: string;
+  dir: string;
+  /** The folder that holds the skill, its siblings and their `sync-state.json`. */
+  skillsDir: string;
+  /** The skill's folder below `skillsDir`, such as `db-core/live-queries`. `name` is not unique; this is. */
+  id: string;
+  /** The folder of the owning package, or the root when there is none. */
+  packageDir: string;
+}
+
+export interface Skill extends SkillPlace {
+  text: string;
+  frontMatter: FrontMatter;
+  name: string | undefined;
+  library: Value | undefined;
+  /** From the front matter alone. */
+  version: Value | undefined;
+  sources: Value[];
+  requires: Value[];
+}
+
+/** A symlinked skill is checked once, at its real path. */
+export const skillsAmong = ({ workspace }: Context, files: readonly string[]): string[] =>
+  files.filter((file) => nameOf(file) === 'SKILL.md' && workspace.tree.kindOf(file) === 'file');
+
+export function placeOf(workspace: Workspace, file: string): SkillPlace {
+  const isPackage = (dir: string): boolean => workspace.has(childOf(dir, 'package.json'));
+  const dir = dirOf(file);
+  const named = ancestorsOf(file).filter((folder) => nameOf(folder) === 'skills');
+  const skillsDir = named.find((folder) => isPackage(dirOf(folder))) ?? named[0] ?? dirOf(dir);
+  // Inside a `skills` folder, a package.json belongs to a skill's own scripts.
+  const packageDir = ancestorsOf(named.length > 0 ? skillsDir : file).find(isPackage) ?? '.';
+  return { file, dir, skillsDir, id: relativePath(skillsDir, dir), packageDir };
+}
+
+/** Undefined unless the path leads to a file. Throws `Unreadable`. */
+export function readSkill({ workspace }: Context, file: string): Skill | undefined {
+  return workspace.memo(`skill ${file}`, () => {
+    const text = workspace.text(file);
+    if (text === undefined) return undefined;
+    refuseOver(LIMITS.docBytes, file, text.length);
+    const frontMatter = frontMatterOf(text, file);
+    const field = (key: string): Value | undefined => frontMatter.scalar('metadata', key) ?? frontMatter.scalar(key);
+    return {
+      ...placeOf(workspace, file),
+      text,
+      frontMatter,
+      name: frontMatter.scalar('name')?.value,
+      library: field('library'),
+      version: field('library_version'),
+      sources: [...new Map(frontMatter.list('sources').map((source) => [source.value, source])).values()],
+      requires: frontMatter.list('requires'),
+    };
+  });
+}

@@ -1,0 +1,59 @@
+import { compareText } from '../../collections.ts';
+import type { Context } from '../../context.ts';
+import { unlessUnreadable } from '../../errors.ts';
+import { blobId, canonical, matchesHash } from '../../workspace/hashes.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { recordsOf, reviewedFiles } from './records.ts';
+import type { Skill } from './skill.ts';
+import type { Source } from './sources.ts';
+import { type Hashes, syncEntryOf } from './sync-state.ts';
+
+export interface FileDrift {
+  path: string;
+  status: 'added' | 'modified' | 'removed';
+  /** The hash on record. */
+  recorded?: string;
+}
+
+export type SourceVerdict =
+  | { verdict: 'resolved' | 'source-missing' | 'source-unrecorded' }
+  | { verdict: 'unverifiable'; why: string }
+  | { verdict: 'source-changed'; drift: FileDrift[] };
+
+/** The hash that we record: the same in a Windows checkout. */
+export const contentId = (bytes: Buffer): string => blobId(canonical(bytes));
+
+/** Throws `Unreadable`. */
+export const currentId = (workspace: Workspace, path: string): string =>
+  workspace.memo(`content id ${path}`, () => contentId(workspace.read(path) ?? Buffer.alloc(0)));
+
+/** Throws `Unreadable`. */
+export function judgeSource(context: Context, skill: Skill, source: Source): SourceVerdict {
+  if (source.kind === 'missing') return { verdict: 'source-missing' };
+  if (source.kind === 'skill') return { verdict: 'resolved' };
+  if (source.why !== undefined) return { verdict: 'unverifiable', why: source.why };
+  let closest: FileDrift[] | undefined;
+  for (const record of recordsOf(context, skill, source.written.value, source)) {
+    const drift = driftFrom(context.workspace, record, source.files);
+    if (drift.length === 0) return { verdict: 'resolved' };
+    if (!closest || drift.length < closest.length) closest = drift;
+  }
+  if (closest) return { verdict: 'source-changed', drift: closest };
+
+  const synced = unlessUnreadable(() => syncEntryOf(context, skill))?.hashes;
+  if (synced?.has(source.written.value)) return { verdict: 'unverifiable', why: 'its record is of an unknown kind' };
+  if (synced?.size || reviewedFiles(context, skill)) return { verdict: 'source-unrecorded' };
+  return { verdict: 'unverifiable', why: 'no hash of it is recorded' };
+}
+
+function driftFrom(workspace: Workspace, record: Hashes, files: readonly string[]): FileDrift[] {
+  const present = new Set(files);
+  const isSame = (path: string, hash: string): boolean =>
+    workspace.memo(`matches ${hash} ${path}`, () => matchesHash(workspace.read(path) ?? Buffer.alloc(0), hash));
+  return [...new Set([...files, ...record.keys()])].sort(compareText).flatMap((path): FileDrift[] => {
+    const recorded = record.get(path);
+    if (recorded === undefined) return [{ path, status: 'added' }];
+    if (!present.has(path)) return [{ path, status: 'removed', recorded }];
+    return isSame(path, recorded) ? [] : [{ path, status: 'modified', recorded }];
+  });
+}
