@@ -1,3 +1,32 @@
-import { type Check, examineEach } from '../check.ts';
+import type { Context } from '../../context.ts';
+import { type Check, examineEach, type Outcome } from '../check.ts';
+import { allRecords, isLog, isRecordOfGenerator } from './discover.ts';
+import { examineBridge } from './examine-bridge.ts';
+import { examineRender } from './examine-render.ts';
+import { isLocal, LOCAL_MARK, localView } from './local.ts';
 
-export const check: Check = () => examineEach([], () => {});
+export const check: Check = (given, { files, isWorkspace }) => {
+  const context = localView(given);
+  const everywhere = isWorkspace ? allRecords(context) : [];
+  const subjects = [
+    ...files.filter((file) => isRecordOfGenerator(context, file)),
+    ...everywhere.filter((file) => isLocal(context, file)),
+  ];
+  const outcome = examineRecords(context, subjects);
+  if (isWorkspace && everywhere.length === 0) {
+    const evidence = 'there is no build log and no bridge manifest, so no generated file was checked';
+    outcome.problems.push({ code: 'PROVENANCE_ABSENT', reason: 'none', file: '.', evidence });
+  }
+  return outcome;
+};
+
+/** Examines build logs and bridge manifests. */
+export function examineRecords(context: Context, files: readonly string[]): Outcome {
+  const outcome = examineEach(files, (file, into) =>
+    (isLog(file) ? examineRender : examineBridge)(context, file, into),
+  );
+  for (const problem of outcome.problems) {
+    if (isLocal(context, problem.file) && !problem.evidence.endsWith(LOCAL_MARK)) problem.evidence += LOCAL_MARK;
+  }
+  return outcome;
+}

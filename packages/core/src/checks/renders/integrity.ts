@@ -1,0 +1,41 @@
+// Whether each output is still what its generator wrote.
+import type { Context } from '../../context.ts';
+import type { Reason } from '../../findings/catalog.ts';
+import { matchesHash } from '../../workspace/hashes.ts';
+import { decode } from '../../workspace/text.ts';
+import { type BuildLog, pathFrom } from './build-log.ts';
+import { shortHash } from './drift.ts';
+import { parseFences } from './fences.ts';
+
+export interface OutputState {
+  /** As the log names it. */
+  key: string;
+  /** From the root. Undefined outside it. */
+  path: string | undefined;
+  verdict: 'resolved' | 'unverifiable' | Reason<'INTEGRITY'>;
+  evidence?: string;
+  line?: number;
+  state?: string;
+  text?: string;
+}
+
+/** Throws `Unreadable`. The evidence does not name the log, so an output that two renders claim is one finding. */
+export function outputStateOf({ workspace }: Context, log: BuildLog, key: string): OutputState {
+  const path = pathFrom(log.dir, key);
+  if (path === undefined || workspace.resolve(path).kind === 'outside') {
+    return { key, path: undefined, verdict: 'unverifiable', evidence: 'the path leads outside the workspace' };
+  }
+  const bytes = workspace.read(path);
+  if (!bytes) {
+    return workspace.isIgnored(path) || workspace.isIgnored(workspace.resolve(path).path)
+      ? { key, path, verdict: 'unverifiable', evidence: 'git ignores it' }
+      : { key, path, verdict: 'missing', evidence: 'a build log lists this file, and it is absent' };
+  }
+  const text = decode(bytes);
+  if (matchesHash(bytes, log.fileHashes.get(key) ?? '')) return { key, path, verdict: 'resolved', text };
+  if (text === '') return { key, path, verdict: 'truncated', evidence: 'this generated file is empty' };
+  const { fault } = parseFences(text);
+  if (fault) return { key, path, verdict: 'fence-broken', line: fault.line, evidence: fault.message };
+  const state = shortHash(bytes);
+  return { key, path, verdict: 'modified', text, state, evidence: 'it was edited after it was generated' };
+}
