@@ -43,7 +43,7 @@ function createProgram(): Command {
     'nx-stale': 'check the whole workspace',
     'nx-stale check --help': 'list the flags of a check',
     'nx-stale fix --yes': 'apply the safe repairs, after a backup',
-    'nx-stale baseline --yes': "accept today's findings, so that only new ones fail",
+    'nx-stale baseline': "accept today's findings, so that only new ones fail",
   });
 }
 

@@ -6,6 +6,12 @@ export const LIMITS = {
   docBytes: 4 * MIB,
   /** Block quotes and lists inside each other. */
   docNesting: 200,
+  /** Open brackets in an MDX doc. */
+  mdxBrackets: 1000,
+  /** Marks of emphasis in one paragraph; in MDX, also those of tags and expressions. */
+  paragraphMarks: 10_000,
+  /** Bare addresses in one word. */
+  wordAddresses: 100,
   jsonBytes: 16 * MIB,
   yamlBytes: 2 * MIB,
   yamlAliases: 100,

@@ -6,7 +6,8 @@ import type { Context } from './context.ts';
 import { classify } from './findings/classify.ts';
 import type { Finding, Problem } from './findings/finding.ts';
 import { deadSuppressionHints, suppress } from './findings/suppress.ts';
-import { buildReport, comparePlaces, type HistoryStatus, type Report } from './report/report.ts';
+import { historyStatus } from './history/status.ts';
+import { buildReport, comparePlaces, type Report } from './report/report.ts';
 import { isDoc, isWithin } from './workspace/paths.ts';
 import { ownerOf, WORKSPACE_PROJECT } from './workspace/projects.ts';
 
@@ -23,12 +24,6 @@ export interface RunOptions {
 export interface Job {
   check: CheckId;
   scope: Scope;
-}
-
-export function historyStatus({ workspace, settings }: Context): HistoryStatus {
-  const { repository } = workspace.tree.source;
-  if (!settings.git) return 'disabled';
-  return repository ? (repository.shallow ? 'unavailable:shallow' : 'ok') : 'unavailable:non-git';
 }
 
 export const selectedChecks = ({ settings }: Context): CheckId[] =>
@@ -53,6 +48,10 @@ export interface JobOptions extends Omit<RunOptions, 'paths'> {
 }
 
 export async function runJobs(context: Context, jobs: readonly Job[], options: JobOptions): Promise<Report> {
+  if (historyStatus(context) === 'ok' && jobs.some(({ check }) => CHECKS[check].runsIn === 'history')) {
+    const { startHistory } = await import('./history/index.ts');
+    await startHistory(context);
+  }
   const outcomes: Outcome[] = [];
   for (const { check: id, scope } of jobs) {
     options.onProgress?.(id);

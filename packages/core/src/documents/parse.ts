@@ -1,25 +1,17 @@
 import type { Root } from 'mdast';
 import { messageOf, Unreadable } from '../errors.ts';
-import { LIMITS } from '../limits.ts';
-import { refuseOver } from '../workspace/disk.ts';
 import { extensionOf } from '../workspace/paths.ts';
 import type { Dialect, Doc } from './doc.ts';
 import { extractFacts } from './extract.ts';
+import { refuseExtremes } from './extremes.ts';
 import type { Parser } from './parser.ts';
-
-const TOO_DEEP = new RegExp(`^(?:[ \\t]*(?:>|(?:[-+*]|\\d{1,9}[.)])[ \\t])){${LIMITS.docNesting + 1}}`, 'm');
 
 export const isMdx = (path: string, dialect: Dialect | undefined): boolean =>
   extensionOf(path) === '.mdx' || dialect?.mdx === true;
 
 /** Parses a text that is, or once was, the doc at `path`. Throws `Unreadable`. */
 export function parseDoc(parser: Parser, path: string, text: string, dialect?: Dialect): Doc {
-  refuseOver(LIMITS.docBytes, path, text.length);
-  if (text.includes('\0')) throw new Unreadable(path, 'malformed', 'it is not text');
-  // The parsers take time quadratic in the depth, so this comes before them.
-  if (TOO_DEEP.test(text)) {
-    throw new Unreadable(path, 'too-large', `it nests quotes or lists more than ${LIMITS.docNesting} deep`);
-  }
+  refuseExtremes(path, text, isMdx(path, dialect));
   const prepared = dialect?.prepare?.(text) ?? text;
   try {
     const tree = (isMdx(path, dialect) ? parseMdx(parser, prepared) : undefined) ?? parser.parse(prepared, 'markdown');

@@ -1,6 +1,7 @@
 // Reads git. It starts the process itself: simple-git waits 50 ms after any command with no output, which is most of
 // what a clean tree answers, and it cannot return the bytes of a batch of blobs.
 import { spawn, spawnSync } from 'node:child_process';
+import { openSpool } from './spool.ts';
 
 export class GitError extends Error {
   override name = 'GitError';
@@ -29,24 +30,34 @@ export interface GitOptions {
   input?: string;
   /** Exit codes that are an answer and not a failure. The default is 0 alone. */
   accept?: readonly number[];
+  /** For long output that git should go on writing while this process is too busy to empty a pipe. */
+  spool?: boolean;
 }
 
 export function gitBytes(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
   const { argv, env } = invocation(args);
-  return new Promise((resolve, reject) => {
-    const child = spawn('git', argv, { cwd, env, windowsHide: true });
+  const spool = options.spool ? openSpool() : undefined;
+  return new Promise<Buffer>((resolve, reject) => {
+    const stdin = options.input === undefined ? 'ignore' : 'pipe';
+    const child = spawn('git', argv, {
+      cwd,
+      env,
+      windowsHide: true,
+      stdio: [stdin, spool?.descriptor ?? 'pipe', 'pipe'],
+    });
     const output: Buffer[] = [];
     let complaint = '';
-    child.stdout.on('data', (chunk: Buffer) => output.push(chunk));
-    child.stderr.on('data', (chunk: Buffer) => (complaint += chunk.toString()));
+    child.stdout?.on('data', (chunk: Buffer) => output.push(chunk));
+    child.stderr?.on('data', (chunk: Buffer) => (complaint += chunk.toString()));
     // git may exit before it has read its input; the exit code then tells why.
-    child.stdin.on('error', () => {}).end(options.input);
+    child.stdin?.on('error', () => {}).end(options.input);
     child.on('error', (error) => reject(new GitError(`git did not start: ${error.message}`)));
     child.on('close', (code) => {
-      if ((options.accept ?? [0]).includes(code ?? -1)) resolve(Buffer.concat(output));
-      else reject(new GitError(`git ${args[0]}: ${complaint.trim() || `exit ${code}`}`, code ?? -1));
+      if ((options.accept ?? [0]).includes(code ?? -1)) return resolve(spool?.read() ?? Buffer.concat(output));
+      const command = args.find((arg, index) => arg !== '-c' && args[index - 1] !== '-c');
+      reject(new GitError(`git ${command}: ${complaint.trim() || `exit ${code}`}`, code ?? -1));
     });
-  });
+  }).finally(spool?.close);
 }
 
 export async function git(cwd: string, args: readonly string[], options?: GitOptions): Promise<string> {

@@ -95,10 +95,13 @@ export function liveTree(root: string): () => Promise<Tree> {
   let last: { tree: Tree; watched: Watched[] } | undefined;
   return async () => {
     const now = Date.now();
-    if (last?.watched.every((watched) => isUnchanged(watched, now))) return last.tree;
-    const listed = await openTree(root);
-    const tree = new Tree(withKeptContents(listed.source), listed);
-    last = { tree, watched: watchList(tree, now) };
-    return tree;
+    if (!last?.watched.every((watched) => isUnchanged(watched, now))) {
+      const listed = await openTree(root);
+      const tree = new Tree(withKeptContents(listed.source), listed);
+      last = { tree, watched: watchList(tree, now) };
+    }
+    // History is remembered for each `Repository`, and HEAD can move while no file changes.
+    const { source } = last.tree;
+    return new Tree({ ...source, repository: source.repository && { ...source.repository } }, last.tree);
   };
 }
