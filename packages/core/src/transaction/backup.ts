@@ -1,0 +1,138 @@
+// One backup: a manifest, and beside it a copy of each file, named by its SHA-256.
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { compareText } from '../collections.ts';
+import { Unreadable } from '../errors.ts';
+import { sha256 } from '../workspace/hashes.ts';
+import { ancestorsOf } from '../workspace/paths.ts';
+import { quietly, writeAtomically, writeNew } from './files.ts';
+import { Guard } from './guard.ts';
+import { BACKUPS, idsAmong, manifestPath, namesIn, unfinishedIds } from './layout.ts';
+import { type Entry, type Manifest, readManifest } from './manifest.ts';
+import { type Content, pathsBelow, sameState, stateAt } from './state.ts';
+import { readStored } from './stored.ts';
+
+export class Backup {
+  readonly id: string;
+  readonly #root: string;
+  #manifest: Manifest;
+  readonly #known: Set<string>;
+  readonly #copied = new Set<string>();
+
+  private constructor(root: string, id: string, manifest: Manifest) {
+    this.#root = root;
+    this.id = id;
+    this.#manifest = manifest;
+    this.#known = new Set(manifest.entries.map(({ path }) => path));
+  }
+
+  /** Nothing is on disk until `save`. Call it under the lock. */
+  static create(root: string, label: string, restores?: string): Backup {
+    const last = idsAmong([...namesIn(root, BACKUPS), ...unfinishedIds(root)]).at(-1);
+    return new Backup(root, String(Number(last ?? 0) + 1), {
+      schemaVersion: 1,
+      label,
+      createdAt: new Date().toISOString(),
+      restores,
+      sealed: false,
+      watched: [],
+      entries: [],
+    });
+  }
+
+  /** Throws `Unreadable`. */
+  static open(root: string, id: string): Backup {
+    const manifest = readManifest(root, id);
+    const guard = new Guard(root);
+    for (const path of [
+      ...manifest.entries.map((entry) => entry.path),
+      ...manifest.watched.filter((dir) => dir !== '.'),
+    ]) {
+      const objection = guard.objection(path);
+      if (objection) throw new Unreadable(manifestPath(id), 'malformed', `it names ${path}, which ${objection}`);
+    }
+    return new Backup(root, id, manifest);
+  }
+
+  get manifest(): Readonly<Manifest> {
+    return this.#manifest;
+  }
+
+  isWatched(path: string): boolean {
+    const { watched } = this.#manifest;
+    return watched.length > 0 && [path, ...ancestorsOf(path)].some((place) => watched.includes(place));
+  }
+
+  /** Keeps what lay at a path when the run first met it. */
+  add(path: string, { state, bytes }: Content): void {
+    if (this.#known.has(path) || this.isWatched(path)) return;
+    if (state?.kind === 'file' && bytes && !this.#copied.has(state.sha256)) {
+      fs.mkdirSync(join(this.#root, this.#folder), { recursive: true });
+      writeNew(join(this.#root, this.#folder, state.sha256), bytes, 0o600);
+      this.#readCopy(state.sha256, path);
+      this.#copied.add(state.sha256);
+    }
+    this.#known.add(path);
+    this.#manifest.entries.push({ path, before: state });
+  }
+
+  /** Call it after all that lies there has been added. */
+  watch(path: string): void {
+    if (!this.isWatched(path)) this.#manifest.watched.push(path);
+  }
+
+  save(manifest = this.#manifest): void {
+    fs.mkdirSync(join(this.#root, this.#folder), { recursive: true });
+    writeAtomically(join(this.#root, manifestPath(this.id)), Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`));
+  }
+
+  /** The paths that differ now from how the run found them. */
+  differences(): Required<Entry>[] {
+    const { entries, watched } = this.#manifest;
+    const guard = new Guard(this.#root);
+    const present = new Set(watched.flatMap((path) => [path, ...pathsBelow(this.#root, path)]));
+    const created = [...present].filter((path) => !this.#known.has(path) && !guard.objection(path));
+    return [...entries, ...created.map((path) => ({ path, before: null }))]
+      .map(({ path, before }) => ({ path, before, after: stateAt(this.#root, path) }))
+      .filter(({ before, after }) => !sameState(before, after))
+      .sort((a, b) => compareText(a.path, b.path));
+  }
+
+  /** Narrows the backup to what the run changed, so that a restore leaves alone whatever else happens there later. */
+  seal(): void {
+    if (this.#manifest.sealed) return;
+    const sealed = { ...this.#manifest, sealed: true, watched: [], entries: this.differences() };
+    this.save(sealed);
+    this.#manifest = sealed;
+  }
+
+  /** Call it once the run can no longer be rolled back. */
+  dropUnusedCopies(): void {
+    const used = new Set(this.#manifest.entries.map(({ before }) => before?.kind === 'file' && before.sha256));
+    for (const name of this.#copied) {
+      if (!used.has(name)) quietly(() => fs.rmSync(join(this.#root, this.#folder, name)));
+    }
+  }
+
+  /** What lay at the entry's path before the run. Throws `Unreadable` unless the copy has its digest. */
+  contentOf({ path, before }: Entry): Content {
+    return { state: before, bytes: before?.kind === 'file' ? this.#readCopy(before.sha256, path) : undefined };
+  }
+
+  remove(): void {
+    // Without its manifest the rest is no backup, however far the removal gets.
+    fs.rmSync(join(this.#root, manifestPath(this.id)), { force: true });
+    fs.rmSync(join(this.#root, this.#folder), { recursive: true, force: true });
+  }
+
+  get #folder(): string {
+    return `${BACKUPS}/${this.id}`;
+  }
+
+  #readCopy(digest: string, path: string): Buffer {
+    const copy = `${this.#folder}/${digest}`;
+    const bytes = readStored(this.#root, copy);
+    if (sha256(bytes) !== digest) throw new Unreadable(copy, 'malformed', `this copy of ${path} is damaged`);
+    return bytes;
+  }
+}
