@@ -100,7 +100,7 @@ describe('checkouts', () => {
 });
 
 test('a cache that was extended, rewritten or damaged answers as git does', async () => {
-  const [random, repo, files] = [seeded(7), repository({ a: '' }), ['a', 'b', 'c', 'd']];
+  const [random, repo, files] = [seeded(7), repository({ a: '', kept: '' }), ['a', 'b', 'c', 'd']];
   const edit = (step) => ({ [random.pick(files)]: random.chance(0.2) ? null : `${step}` });
   const steps = [
     (step) => repo.commit(edit(step), { message: `${step}`, daysAgo: random.below(5) }),
