@@ -7,8 +7,8 @@ import { readJsonObject } from '../../workspace/json.ts';
 import { ancestorsOf, childOf, dirOf, isWithin, nameOf } from '../../workspace/paths.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { pathFrom, recordedPath, textOf } from './build-log.ts';
-import { shortHash } from './drift.ts';
 import { isLocal } from './local.ts';
+import { shortHash } from './template-state.ts';
 
 export interface Bridge {
   file: string;

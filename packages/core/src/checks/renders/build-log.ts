@@ -21,7 +21,14 @@ export interface BuildLog {
   planned: { path: string; templates: string[] }[];
   /** For each output, the digest of each fence as it was written. */
   fenceBaseline: ReadonlyMap<string, ReadonlyMap<string, string>>;
+  /** For each output, the text of each setting as it was written. */
+  settingsBaseline: ReadonlyMap<string, ReadonlyMap<string, string>>;
+  /** What only nx-stale records: the templates folder, from `dir`, and the values that were filled in. */
+  own: { templates: string | undefined; values: ReadonlyMap<string, string> } | undefined;
 }
+
+/** The version of the `nx_stale` field, and of the form of the files that such a log lists. */
+export const OWN_VERSION = 1;
 
 export const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
 
@@ -59,22 +66,37 @@ function plannedOf(list: unknown): BuildLog['planned'] {
   }));
 }
 
+function ownOf(file: string, own: unknown): BuildLog['own'] {
+  if (!isRecord(own)) return undefined;
+  if (own.schemaVersion !== OWN_VERSION)
+    throw new Unreadable(file, 'malformed', 'another version of nx-stale wrote it');
+  return { templates: textOf(own.templates), values: textsOf(own.values) };
+}
+
+function logFrom(file: string, log: Record<string, unknown>): BuildLog {
+  return {
+    file,
+    dir: renderDirOf(file),
+    framework: textOf(log.framework),
+    generatedAt: textOf(log.generated_at),
+    generatorVersion: textOf(log.agentteams_version) ?? textOf(log.generator),
+    interop: log.origin === 'interop',
+    templateHashes: hashesOf(file, log, 'template_hashes'),
+    fileHashes: hashesOf(file, log, 'file_hashes'),
+    planned: plannedOf(log.output_files_map),
+    fenceBaseline: textsByOutput(log.fence_baseline),
+    settingsBaseline: textsByOutput(log.front_matter_baseline),
+    own: ownOf(file, log.nx_stale),
+  };
+}
+
+export const emptyLog = (file: string, framework?: string): BuildLog => logFrom(file, { framework });
+
 /** Throws `Unreadable`. */
 export function readBuildLog(workspace: Workspace, file: string): BuildLog {
   return workspace.memo(`build log ${file}`, () => {
     const log = readJsonObject(workspace, file);
     if (!log) throw new Unreadable(file, 'malformed', 'it leads to no file');
-    return {
-      file,
-      dir: renderDirOf(file),
-      framework: textOf(log.framework),
-      generatedAt: textOf(log.generated_at),
-      generatorVersion: textOf(log.agentteams_version),
-      interop: log.origin === 'interop',
-      templateHashes: hashesOf(file, log, 'template_hashes'),
-      fileHashes: hashesOf(file, log, 'file_hashes'),
-      planned: plannedOf(log.output_files_map),
-      fenceBaseline: textsByOutput(log.fence_baseline),
-    };
+    return logFrom(file, log);
   });
 }

@@ -1,6 +1,6 @@
 // Which files are the build logs of renders, and which the manifests of bridges.
 import type { Context } from '../../context.ts';
-import { childOf, dirOf, isWithin } from '../../workspace/paths.ts';
+import { childOf, dirOf } from '../../workspace/paths.ts';
 import { ownerOf } from '../../workspace/projects.ts';
 import { skipTest } from '../skip.ts';
 import { LOGS } from '../subjects.ts';
@@ -30,10 +30,10 @@ export const isRecordOfGenerator = (context: Context, file: string): boolean =>
   // A bridge's own folder is named for its frameworks, so it says nothing about copies.
   isLog(file) ? !isCopy(context, file) : isManifest(file) && !isCopy(context, dirOf(file));
 
-/** Every build log and bridge manifest of the workspace, or of one folder. */
-export function allRecords(context: Context, dir = '.'): string[] {
+/** Every build log and bridge manifest of the workspace. */
+export function allRecords(context: Context): string[] {
   const isSkipped = skipTest(context);
   return LOGS.flatMap((glob) => context.workspace.glob(glob))
-    .filter((file) => isWithin(file, dir) && !isSkipped(file) && isRecordOfGenerator(context, file))
+    .filter((file) => !isSkipped(file) && isRecordOfGenerator(context, file))
     .sort();
 }

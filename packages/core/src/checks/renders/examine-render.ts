@@ -1,16 +1,18 @@
 import type { Context } from '../../context.ts';
 import { Unreadable } from '../../errors.ts';
 import { type Outcome, unreadableProblem } from '../check.ts';
-import { type BuildLog, readBuildLog } from './build-log.ts';
-import { type Drift, driftOf } from './drift.ts';
+import type { BuildLog } from './build-log.ts';
+import { type Drift, driftOf, logAt } from './drift.ts';
 import { type OutputState, outputStateOf } from './integrity.ts';
 import { staleFences } from './stale-fences.ts';
 
 export function examineRender(context: Context, file: string, outcome: Outcome): void {
-  const log = readBuildLog(context.workspace, file);
+  const log = logAt(context, file);
   const outputs = examineOutputs(context, log, outcome);
   const drift = driftOf(context, log);
   reportDrift(file, drift, outcome);
+  // Our own generator never keeps a fence's old text.
+  if (log.own) return;
   for (const problem of staleFences(log, drift.templates, outputs)) outcome.problems.push(problem);
 }
 
@@ -21,7 +23,7 @@ function reportDrift(file: string, drift: Drift, { problems, references, hints }
     references.push({ kind: 'template', file, ref: 'template_hashes', verdict: 'unverifiable', evidence });
   }
   if (drift.isBeyondTree) hints.push('git does not track the templates, so `nx affected` cannot see them change');
-  for (const { key: ref, path: target, verdict, evidence = '', state } of drift.templates) {
+  for (const { key: ref, path: target, verdict, evidence = '', state, subject } of drift.templates) {
     const why = verdict === 'unverifiable' ? evidence : undefined;
     references.push({ kind: 'template', file, ref, target, verdict, evidence: why });
     if (verdict === 'resolved' || verdict === 'unverifiable') continue;
@@ -31,7 +33,7 @@ function reportDrift(file: string, drift: Drift, { problems, references, hints }
       file,
       ref,
       target,
-      subject: target ?? ref,
+      subject: subject ?? target ?? ref,
       state,
       evidence,
     });

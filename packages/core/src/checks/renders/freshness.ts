@@ -2,10 +2,11 @@
 import { compareText } from '../../collections.ts';
 import type { Context } from '../../context.ts';
 import { Unreadable } from '../../errors.ts';
-import { readBuildLog } from './build-log.ts';
 import { allRecords, isLog, renderDirOf } from './discover.ts';
-import { driftOf, type TemplateState } from './drift.ts';
+import { driftOf, logAt } from './drift.ts';
 import { isLocal, localView } from './local.ts';
+import { unrenderedLogs } from './own/targets.ts';
+import type { TemplateState } from './template-state.ts';
 
 export interface RenderFreshness {
   /** The folder that holds `references/build-log.json`, from the root. */
@@ -38,7 +39,7 @@ export function freshnessOf(given: Context): Freshness {
   const context = localView(given);
   const renders: RenderFreshness[] = [];
   const errors: Freshness['errors'] = [];
-  for (const log of allRecords(context).filter(isLog)) {
+  for (const log of [...allRecords(context).filter(isLog), ...unrenderedLogs(context)].sort()) {
     try {
       renders.push(freshnessOfRender(context, log));
     } catch (error) {
@@ -57,7 +58,7 @@ const timeOf = ({ generatedAt }: RenderFreshness): number =>
   Date.parse(generatedAt?.replace(/[T ][\d:.]+$/, '$&Z') ?? '') || 0;
 
 function freshnessOfRender(context: Context, file: string): RenderFreshness {
-  const log = readBuildLog(context.workspace, file);
+  const log = logAt(context, file);
   const { templates, unverifiable } = driftOf(context, log);
   const keysOf = (wanted: TemplateState['verdict']): string[] =>
     templates.filter(({ verdict }) => verdict === wanted).map(({ key }) => key);

@@ -13,7 +13,7 @@ export const check: Check = (given, { files, isWorkspace }) => {
     ...everywhere.filter((file) => isLocal(context, file)),
   ];
   const outcome = examineRecords(context, subjects);
-  if (isWorkspace && everywhere.length === 0) {
+  if (isWorkspace && everywhere.length === 0 && !context.settings.render) {
     const evidence = 'there is no build log and no bridge manifest, so no generated file was checked';
     outcome.problems.push({ code: 'PROVENANCE_ABSENT', reason: 'none', file: '.', evidence });
   }

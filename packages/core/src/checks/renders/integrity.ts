@@ -2,10 +2,11 @@
 import type { Context } from '../../context.ts';
 import type { Reason } from '../../findings/catalog.ts';
 import { matchesHash } from '../../workspace/hashes.ts';
-import { decode } from '../../workspace/text.ts';
+import { decode, locator } from '../../workspace/text.ts';
 import { type BuildLog, pathFrom } from './build-log.ts';
-import { shortHash } from './drift.ts';
 import { parseFences } from './fences.ts';
+import { baselineOf, editedSections, sectionsOf } from './own/sections.ts';
+import { shortHash } from './template-state.ts';
 
 export interface OutputState {
   /** As the log names it. */
@@ -37,5 +38,13 @@ export function outputStateOf({ workspace }: Context, log: BuildLog, key: string
   const { fault } = parseFences(text);
   if (fault) return { key, path, verdict: 'fence-broken', line: fault.line, evidence: fault.message };
   const state = shortHash(bytes);
-  return { key, path, verdict: 'modified', text, state, evidence: 'it was edited after it was generated' };
+  if (!log.own)
+    return { key, path, verdict: 'modified', text, state, evidence: 'it was edited after it was generated' };
+  // Our own log tells generated text from a person's, so notes outside the fences are no finding.
+  const edited = editedSections(sectionsOf(path, text), baselineOf(log, key));
+  if (edited.length === 0) return { key, path, verdict: 'resolved', text };
+  const start = edited[0]?.start;
+  const line = start === undefined ? undefined : locator(text)(start).line;
+  const evidence = `edited by hand: ${edited.map(({ name }) => name).join(', ')}`;
+  return { key, path, verdict: 'modified', text, line, state, evidence };
 }

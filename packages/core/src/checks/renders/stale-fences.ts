@@ -2,11 +2,11 @@
 import { groupBy } from '../../collections.ts';
 import type { Problem } from '../../findings/finding.ts';
 import { matchesHash, sha256 } from '../../workspace/hashes.ts';
-import { decode } from '../../workspace/text.ts';
+import { decode, splitLines } from '../../workspace/text.ts';
 import type { BuildLog } from './build-log.ts';
-import type { TemplateState } from './drift.ts';
 import { type Fence, parseFences } from './fences.ts';
 import type { OutputState } from './integrity.ts';
+import type { TemplateState } from './template-state.ts';
 
 const PLACEHOLDER = /\{(?:MANUAL:)?[A-Z][A-Z0-9_]*\}/;
 
@@ -16,20 +16,31 @@ const stemOf = (path: string): string => path.replace(/(?:\.agent)?\.[^./]+$/, '
 // A provider's form may indent the text, and a formatter may wrap it.
 const words = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
-/** The first stretch of the template's text that the body lacks, or undefined when it could be a render of it. */
-export function firstMismatch(template: string, body: string): string | undefined {
-  const pieces = words(template)
+const piecesOf = (template: string): string[] =>
+  words(template)
     .split(PLACEHOLDER)
     .map((piece) => piece.trim());
-  const text = words(body);
+
+/** Whether some values for the template's placeholders give this body, whitespace aside. */
+export function isRenderOf(template: string, body: string): boolean {
+  const [pieces, text] = [piecesOf(template), words(body)];
   let from = 0;
   for (const [index, piece] of pieces.entries()) {
     const isLast = index === pieces.length - 1;
     const at = index === 0 ? 0 : isLast ? text.length - piece.length : text.indexOf(piece, from);
-    if (at < from || !text.startsWith(piece, at)) return piece;
+    if (at < from || !text.startsWith(piece, at)) return false;
     from = at + piece.length;
   }
-  return from === text.length ? undefined : '';
+  return from === text.length;
+}
+
+function differenceOf(source: Fence, fence: Fence, template: string): string {
+  if (fence.version < source.version) return `is v=${fence.version}, and in ${template} it is v=${source.version}`;
+  const text = words(fence.body);
+  const lacking = splitLines(source.body).findIndex((line) => !piecesOf(line).every((piece) => text.includes(piece)));
+  return lacking < 0
+    ? `differs from ${template}:${source.line}`
+    : `lacks the text of ${template}:${source.line + lacking + 1}`;
 }
 
 export function staleFences(log: BuildLog, templates: TemplateState[], outputs: OutputState[]): Problem[] {
@@ -57,11 +68,8 @@ function compare(log: BuildLog, template: TemplateState, output: OutputState): P
     const { id, line, version, body } = fence;
     const source = wanted.get(id);
     if (!source) return [];
-    const isOlder = version < source.version;
-    if (!isOlder && (!isAsGenerated(fence) || firstMismatch(source.body, body) === undefined)) return [];
-    const evidence = isOlder
-      ? `the fence ${id} is v=${version}, and in ${name} it is v=${source.version}`
-      : `the fence ${id} does not have the text that it has in ${name}`;
+    if (version >= source.version && (!isAsGenerated(fence) || isRenderOf(source.body, body))) return [];
+    const evidence = `the fence ${id} ${differenceOf(source, fence, name)}`;
     const state = sha256(words(source.body)).slice(0, 16);
     const target = template.path;
     return [

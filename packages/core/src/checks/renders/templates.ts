@@ -5,7 +5,7 @@ import { groupBy } from '../../collections.ts';
 import type { Context } from '../../context.ts';
 import { readEntry } from '../../workspace/disk.ts';
 import { sha256 } from '../../workspace/hashes.ts';
-import { isOutside } from '../../workspace/paths.ts';
+import { isOutside, nameOf } from '../../workspace/paths.ts';
 import { skipTest } from '../skip.ts';
 import { type BuildLog, pathFrom, recordedPath } from './build-log.ts';
 import { baseOf, isCopy } from './discover.ts';
@@ -16,6 +16,10 @@ export interface TemplateFolder {
   dir: string | undefined;
   /** Undefined when there is no such template. Throws `Unreadable`. */
   read(key: string): Buffer | undefined;
+  /** Whether the path leads where nothing may be read. */
+  isBeyond(key: string): boolean;
+  /** The names of the files directly in it that end so, sorted. */
+  list(suffix: string): readonly string[];
 }
 
 /** The folder, or why there is none. */
@@ -33,50 +37,56 @@ export function templatesOf(context: Context, log: BuildLog): TemplateFolder | s
   return other === undefined ? folderInTree(context, dir) : `both ${dir} and ${other} hold its templates`;
 }
 
-export function folderInTree({ workspace }: Context, dir: string): TemplateFolder {
+function folderInTree({ workspace }: Context, dir: string): TemplateFolder {
+  const pathOf = (key: string): string => pathFrom(dir, key) ?? '..';
   return {
     dir,
-    read(key) {
-      const path = pathFrom(dir, key);
-      return path === undefined ? undefined : workspace.read(path);
-    },
+    isBeyond: (key) => workspace.resolve(pathOf(key)).kind === 'outside',
+    read: (key) => workspace.read(pathOf(key)),
+    list: (suffix) => workspace.glob(`*${suffix}`, workspace.resolve(dir).path).map(nameOf),
   };
 }
 
-function namedFolder(context: Context, named: string): TemplateFolder | string {
+/** A folder that the user named. It may be git-ignored or outside the root, as an installed package's is. */
+export function namedFolder(context: Context, named: string): TemplateFolder | string {
   const { workspace } = context;
   return workspace.memo(`templates ${named}`, () => {
     const dir = recordedPath(named);
-    if (!isOutside(dir)) {
-      // The folder is probed through a path below it, so that none of its files becomes an input as a witness.
-      const probe = `${dir}/.gitignore`;
-      const isBeyond = passesBeyondTree(context, dir) || (workspace.isIgnored(probe) && !workspace.tree.kindOf(dir));
-      workspace.noteChoice(`templates ${dir}`, String(isBeyond), []);
-      if (!isBeyond) return folderInTree(context, dir);
-    }
+    if (!isBeyondTree(context, dir)) return folderInTree(context, dir);
     const folder = resolve(workspace.root, dir);
-    const exists = fs.existsSync(folder);
+    const exists = fs.existsSync(folder) && fs.statSync(folder).isDirectory();
     workspace.noteChoice('templates on disk', String(exists), []);
     return exists ? folderOnDisk(context, folder) : 'the named templates folder is not on this machine';
   });
 }
 
-/** Whether the way to a folder leaves the root or enters a submodule. */
-function passesBeyondTree({ workspace }: Context, dir: string): boolean {
-  return workspace.tree.kindOf(dir) !== 'directory' && workspace.resolve(`${dir}/.gitignore`).kind === 'outside';
+function isBeyondTree({ workspace }: Context, dir: string): boolean {
+  // Unrecorded, as the record of a folder names its first file, and that would select projects that do not use it.
+  // The templates that are read next vouch for the folder.
+  if (workspace.tree.kindOf(dir) === 'directory') return false;
+  if (isOutside(dir)) return true;
+  const { kind, path } = workspace.resolve(dir);
+  if (kind === 'directory') return workspace.tree.kindOf(path) === 'submodule';
+  return kind === 'outside' || workspace.isIgnored(path, { directory: true });
 }
 
 /** No path of the workspace stands for these files, so only the digest sees them change. */
 function folderOnDisk({ workspace }: Context, folder: string): TemplateFolder {
   return {
     dir: undefined,
+    isBeyond: isOutside,
     read: (key) =>
-      workspace.memo(`template on disk ${key}`, () => {
+      workspace.memo(`template ${folder} ${key}`, () => {
         const file = join(folder, key);
-        const bytes =
-          !isOutside(key) && fs.existsSync(file) ? readEntry(fs.realpathSync(file), key, 'file') : undefined;
+        const bytes = fs.existsSync(file) ? readEntry(fs.realpathSync(file), key, 'file') : undefined;
         workspace.noteChoice(`template ${key}`, bytes ? sha256(bytes) : '', []);
         return bytes;
+      }),
+    list: (suffix) =>
+      workspace.memo(`templates in ${folder} ${suffix}`, () => {
+        const names = fs.readdirSync(folder).filter((name) => name.endsWith(suffix));
+        workspace.noteChoice('template names', names.sort().join('/'), []);
+        return names;
       }),
   };
 }
