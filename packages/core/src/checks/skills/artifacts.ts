@@ -9,6 +9,8 @@ import type { Skill, SkillPlace } from './skill.ts';
 
 export interface ArtifactEntry {
   artifact: string;
+  /** Its position in the artifact's `skills`. */
+  index: number;
   /** The artifact's `library.version`. */
   version: string | undefined;
   slug: string | undefined;
@@ -64,9 +66,10 @@ export function artifactsIn({ workspace }: Context, parent: string): Artifacts {
 function entriesOf(artifact: string, data: Record<string, unknown>): ArtifactEntry[] {
   const version = textOf(isRecord(data.library) && data.library.version);
   return listOf(data.skills)
-    .filter(isRecord)
-    .map((entry) => ({
+    .map((entry) => (isRecord(entry) ? entry : {}))
+    .map((entry, index) => ({
       artifact,
+      index,
       version,
       slug: textOf(entry.slug),
       name: textOf(entry.name),

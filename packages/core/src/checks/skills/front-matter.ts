@@ -73,3 +73,10 @@ export function frontMatterOf(text: string, file: string): FrontMatter {
     },
   };
 }
+
+/** A value as YAML, quoted as the scalar that it replaces was, or more when it needs that. */
+export function scalarLike(old: string, value: string): string {
+  if (old.startsWith('"') || /\p{Cc}/u.test(value)) return JSON.stringify(value);
+  const isPlain = !/^['*>|]/.test(old) && /^\w[\w./+@:-]*\w$/.test(value);
+  return isPlain ? value : `'${value.replaceAll("'", "''")}'`;
+}

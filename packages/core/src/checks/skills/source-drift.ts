@@ -30,8 +30,6 @@ export const currentId = (workspace: Workspace, path: string): string =>
 /** Throws `Unreadable`. */
 export function judgeSource(context: Context, skill: Skill, source: Source): SourceVerdict {
   if (source.kind === 'missing') return { verdict: 'source-missing' };
-  if (source.kind === 'skill') return { verdict: 'resolved' };
-  if (source.why !== undefined) return { verdict: 'unverifiable', why: source.why };
   let closest: FileDrift[] | undefined;
   for (const record of recordsOf(context, skill, source.written.value, source)) {
     const drift = driftFrom(context.workspace, record, source.files);
@@ -41,9 +39,13 @@ export function judgeSource(context: Context, skill: Skill, source: Source): Sou
   if (closest) return { verdict: 'source-changed', drift: closest };
 
   const synced = unlessUnreadable(() => syncEntryOf(context, skill))?.hashes;
-  if (synced?.has(source.written.value)) return { verdict: 'unverifiable', why: 'its record is of an unknown kind' };
-  if (synced?.size || reviewedFiles(context, skill)) return { verdict: 'source-unrecorded' };
-  return { verdict: 'unverifiable', why: 'no hash of it is recorded' };
+  const isKnown = synced?.has(source.written.value) ?? false;
+  // Intent's review holds only files, so it says nothing of a source that has none here.
+  const hasRecord = synced?.size || (source.files.length > 0 && reviewedFiles(context, skill));
+  if (hasRecord && !isKnown) return { verdict: 'source-unrecorded' };
+  if (source.kind === 'skill') return { verdict: 'resolved' };
+  const why = source.why ?? (isKnown ? 'its record is of an unknown kind' : 'no hash of it is recorded');
+  return { verdict: 'unverifiable', why };
 }
 
 function driftFrom(workspace: Workspace, record: Hashes, files: readonly string[]): FileDrift[] {
