@@ -12,7 +12,7 @@ import {
   formatWithExtension,
 } from '#core/report/formats/index.ts';
 import { formatOptionsOf } from '#core/report/options.ts';
-import { printable } from '#core/report/printable.ts';
+import { printable, printableJson } from '#core/report/printable.ts';
 import type { Report } from '#core/report/report.ts';
 import { errorCodeOf, statOf } from '#core/workspace/disk.ts';
 import { extensionOf } from '#core/workspace/paths.ts';
@@ -39,15 +39,36 @@ export function chosenFormat({ format, json, output }: FormatFlags): Format {
 }
 
 /** Prints the report. With `--output` it saves it, and prints the terminal report, so that a CI log says why it failed. */
-export async function emitReport(context: Context, report: Report, flags: FormatFlags): Promise<void> {
+export async function emitReport(
+  context: Context,
+  report: Report,
+  flags: FormatFlags,
+  extras: Pick<FormatOptions, 'matrix' | 'paths'> = {},
+): Promise<void> {
   const format = chosenFormat(flags);
-  const options = { ...formatOptionsOf(context), verbose: flags.verbose };
-  const file = flags.output === '-' ? undefined : flags.output;
+  const options = { ...formatOptionsOf(context), ...extras, verbose: flags.verbose };
+  const file = outputFile(flags);
   if (file !== undefined) saveOutput(file, await formatAs(format, report, { ...options, verbose: true }));
   print(await formatAs(file === undefined ? format : 'text', report, { ...options, colour: usesColour() }));
   if (file !== undefined) warn(printable(`wrote ${file}`));
   if (format === 'github') await addJobSummary(report, options);
 }
+
+/** Prints or saves the table of `--matrix`. */
+export async function emitMatrix(matrix: readonly Report[], own: Report, flags: FormatFlags): Promise<void> {
+  const { formatMatrix } = await import('#core/report/terminal/matrix.ts');
+  const rows = matrix.map(({ settings, summary }) => ({ settings, summary }));
+  const file = outputFile(flags);
+  const text =
+    chosenFormat(flags) === 'json'
+      ? printableJson({ schemaVersion: 1, settings: own.settings, history: own.history, matrix: rows })
+      : formatMatrix(matrix, own, file === undefined && usesColour());
+  if (file === undefined) return print(text);
+  saveOutput(file, text);
+  warn(printable(`wrote ${file}`));
+}
+
+const outputFile = ({ output }: FormatFlags): string | undefined => (output === '-' ? undefined : output);
 
 /** A step's summary, which other commands of the step may have begun, is dropped whole when it passes 1 MiB. */
 async function addJobSummary(report: Report, options: FormatOptions): Promise<void> {
@@ -58,7 +79,7 @@ async function addJobSummary(report: Report, options: FormatOptions): Promise<vo
   saveOutput(file, `\n${await formatAs('markdown', report, { ...options, maxBytes })}`, 'a');
 }
 
-export function saveOutput(file: string, text: string, flag: 'w' | 'a' = 'w'): void {
+function saveOutput(file: string, text: string, flag: 'w' | 'a' = 'w'): void {
   try {
     fs.mkdirSync(dirname(file), { recursive: true });
     fs.writeFileSync(file, `${text}\n`, { flag });

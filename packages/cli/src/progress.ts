@@ -1,30 +1,29 @@
+import type { Context } from '#core/context.ts';
 import { colours } from './output.ts';
 
-export interface Progress {
-  show(step: string): void;
-  clear(): void;
-}
-
 const PATIENCE_MS = 400;
+const LARGE_TREE = 5000;
 const CLEAR_LINE = '\r\u001b[K';
 
 /**
- * One line on a terminal that says what a long run is doing. A check holds the thread until it ends, so no timer could
- * start the line half way: a run that is known to be large shows it from its first step.
+ * Shows on a terminal which step a long run has reached. A check holds the thread until it ends, so no timer could
+ * start the line half way: in a large tree it shows from the first step.
  */
-export function startProgress({ isLarge }: { isLarge: boolean }, stream = process.stderr): Progress {
-  const started = performance.now();
+export async function withProgress<T>(
+  { workspace }: Context,
+  work: (onProgress: (step: string) => void) => Promise<T>,
+): Promise<T> {
+  const { stderr, env } = process;
+  if (!stderr.isTTY || env.TERM === 'dumb' || env.CI) return work(() => {});
+  const showsFrom = workspace.tree.paths.length > LARGE_TREE ? 0 : performance.now() + PATIENCE_MS;
   let isShown = false;
-  return {
-    show(step) {
-      if (!stream.isTTY || process.env.TERM === 'dumb' || process.env.CI) return;
-      if (!isLarge && performance.now() - started < PATIENCE_MS) return;
-      stream.write(`${CLEAR_LINE}${colours.dim(`${step}…`)}`);
+  try {
+    return await work((step) => {
+      if (performance.now() < showsFrom) return;
+      stderr.write(CLEAR_LINE + colours.dim(step === 'diagnosis' ? 'Finding repairs…' : `Checking ${step}…`));
       isShown = true;
-    },
-    clear() {
-      if (isShown) stream.write(CLEAR_LINE);
-      isShown = false;
-    },
-  };
+    });
+  } finally {
+    if (isShown) stderr.write(CLEAR_LINE);
+  }
 }

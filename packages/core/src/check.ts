@@ -22,7 +22,7 @@ export async function checkContext(context: Context, options: CheckOptions = {})
   const paths = options.paths?.length ? options.paths.map((path) => existingPath(context, path, options)) : undefined;
   let report = await runChecks(context, { ...options, paths });
   if (options.since !== undefined) {
-    const { keepCausedSince } = await import('./since.ts');
+    const { keepCausedSince } = await import('./since/index.ts');
     report = await keepCausedSince(context, report, options.since, paths);
   }
   saveCaches(context);

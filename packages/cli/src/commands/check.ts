@@ -1,13 +1,15 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { CheckOptions } from '#core/check.ts';
-import { chosenFormat, emitReport, type FormatFlags, withFormatFlags } from '../emit.ts';
+import { UsageError } from '#core/errors.ts';
+import { chosenFormat, emitMatrix, emitReport, type FormatFlags, withFormatFlags } from '../emit.ts';
 import { EXIT } from '../exit.ts';
 import { CHECK_FLAGS, withExamples, withFlags } from '../flags.ts';
-import { startProgress } from '../progress.ts';
+import { withProgress } from '../progress.ts';
 
-type Flags = CheckOptions & FormatFlags;
-
-const LARGE_TREE = 5000;
+interface Flags extends CheckOptions, FormatFlags {
+  matrix?: boolean;
+  local?: boolean;
+}
 
 export function register(program: Command): void {
   const command = program.command('check', { isDefault: true }).description('run the checks (the default command)');
@@ -15,6 +17,9 @@ export function register(program: Command): void {
     .argument('[path...]', 'check only the files under these paths')
     .option('--since <ref>', 'keep only what the changes since this git ref caused')
     .option('--all', 'list healthy and unverifiable references too')
+    .addOption(new Option('--matrix', 'count the findings under all eight sets of conventions').conflicts('all'))
+    // For `--stale-check`, which also reads the renders that git ignores.
+    .addOption(new Option('--local').hideHelp())
     .action(run);
   withExamples(command, {
     'nx-stale docs --only links': 'check the links of one folder',
@@ -27,17 +32,27 @@ export function register(program: Command): void {
 
 async function run(paths: string[], flags: Flags): Promise<void> {
   // A clash of flags should not cost a whole run.
-  chosenFormat(flags);
+  const format = chosenFormat(flags);
+  if (flags.matrix && !['text', 'json', 'html'].includes(format)) {
+    throw new UsageError(`--matrix has no ${format} form. Use text, json or html`);
+  }
   const [{ checkContext }, { openContext }, { fails }] = await Promise.all([
     import('#core/check.ts'),
     import('#core/context.ts'),
     import('#core/report/report.ts'),
   ]);
-  const context = await openContext(flags);
-  const progress = startProgress({ isLarge: context.workspace.tree.paths.length > LARGE_TREE });
-  const onProgress = (step: string): void =>
-    progress.show(step === 'diagnosis' ? 'Finding repairs' : `Checking ${step}`);
-  const report = await checkContext(context, { ...flags, paths, onProgress }).finally(progress.clear);
-  await emitReport(context, report, flags);
+  const opened = await openContext(flags);
+  const context = flags.local ? (await import('#core/checks/renders/local.ts')).withLocalRenders(opened) : opened;
+  // The page always has the matrix.
+  const isTable = flags.matrix && format !== 'html';
+  const { report, matrix } = await withProgress(context, async (onProgress) => {
+    const options = { ...flags, paths, onProgress };
+    const own = await checkContext(context, options);
+    if (!isTable && format !== 'html') return { report: own };
+    const { runMatrix } = await import('#core/report/matrix.ts');
+    return { report: own, matrix: await runMatrix(context, own, options) };
+  });
+  if (isTable && matrix) await emitMatrix(matrix, report, flags);
+  else await emitReport(context, report, flags, { matrix, paths });
   process.exitCode = fails(report, context.settings.failOn) ? EXIT.blocked : EXIT.clean;
 }

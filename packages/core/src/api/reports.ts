@@ -1,1 +1,17 @@
-export type {} from '../errors.ts';
+import type { Options } from '../config/settings.ts';
+import { openContext } from '../context.ts';
+import { UsageError } from '../errors.ts';
+import { type Format, FORMAT_NAMES, formatAs } from '../report/formats/index.ts';
+import { formatOptionsOf } from '../report/options.ts';
+import type { Report } from '../report/report.ts';
+
+export type { Format };
+
+/** A report as `--format` writes it, in full and without colour. `options` name the workspace that was checked. */
+export async function formatReport(report: Report, format: Format, options: Options = {}): Promise<string> {
+  if (!FORMAT_NAMES.includes(format)) {
+    throw new UsageError(`"${format}" is not a format. The formats are ${FORMAT_NAMES.join(', ')}.`);
+  }
+  const context = await openContext(options);
+  return formatAs(format, report, { ...formatOptionsOf(context, context.workspace.root), verbose: true });
+}

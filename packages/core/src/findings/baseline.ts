@@ -33,14 +33,21 @@ export function readBaseline(workspace: Workspace): ReadonlyMap<string, Baseline
 }
 
 const isEntry = (entry: unknown): entry is BaselineEntry =>
-  isRecord(entry) && typeof entry.key === 'string' && Number.isInteger(entry.count);
+  isRecord(entry) && typeof entry.key === 'string' && Number.isInteger(entry.count) && Number(entry.count) >= 0;
 
-/** Sorted, and one entry a line, so that two branches' changes merge. */
-export function formatBaseline(findings: readonly Finding[]): string {
-  const lines = [...groupBy(findings, ({ key }) => key)].map(([key, group]) => {
+/** An entry for each key. */
+export function entriesFor(findings: readonly Finding[]): BaselineEntry[] {
+  return [...groupBy(findings, ({ key }) => key)].map(([key, group]) => {
     const { code, reason, file, ref, target } = group[0] as Finding;
-    return `    ${JSON.stringify({ file, code, reason, ref: ref ?? target, key, count: group.length })}`;
+    return { file, code, reason, ref: ref ?? target, key, count: group.length };
   });
-  const entries = lines.length > 0 ? `\n${lines.sort(compareText).join(',\n')}\n  ` : '';
-  return `{\n  "schemaVersion": 1,\n  "entries": [${entries}]\n}\n`;
+}
+
+/** Sorted, and one entry a line, so that two branches' changes merge. `header` holds the file's other keys. */
+export function formatBaseline(entries: readonly BaselineEntry[], header: Record<string, unknown> = {}): string {
+  const lines = entries.map((entry) => `    ${JSON.stringify(entry)}`).sort(compareText);
+  const fields = Object.entries({ ...header, schemaVersion: 1 })
+    .filter(([name]) => name !== 'entries')
+    .map(([name, value]) => `  ${JSON.stringify(name)}: ${JSON.stringify(value)},\n`);
+  return `{\n${fields.join('')}  "entries": [${lines.length > 0 ? `\n${lines.join(',\n')}\n  ` : ''}]\n}\n`;
 }

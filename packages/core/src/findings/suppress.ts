@@ -43,13 +43,11 @@ export function suppress(context: Context, findings: readonly Finding[]): Suppre
   return result;
 }
 
-/** The entries that accept more findings than there are, each with the number that is left over. */
-export function unneededEntries(context: Context, findings: readonly Finding[]): BaselineEntry[] {
+/** The entries that accept more findings than there are. */
+function unneededEntries(context: Context, findings: readonly Finding[]): BaselineEntry[] {
   const counts = new Map<string, number>();
   for (const { key } of findings) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return [...readBaseline(context.workspace).values()]
-    .map((entry) => ({ ...entry, count: entry.count - (counts.get(entry.key) ?? 0) }))
-    .filter(({ count }) => count > 0);
+  return [...readBaseline(context.workspace).values()].filter(({ key, count }) => count > (counts.get(key) ?? 0));
 }
 
 /** Names suppressions that do nothing. Only a run of every check on the whole workspace can tell. */
@@ -62,7 +60,7 @@ export function deadSuppressionHints(context: Context, { ignored, accepted }: Su
   const unneeded = context.settings.baseline ? unneededEntries(context, accepted).length : 0;
   if (unneeded > 0) {
     hints.push(
-      `${BASELINE_FILE}: ${counted(unneeded, 'entry is', 'entries are')} no longer needed; \`nx-stale baseline --prune\` lists them`,
+      `${BASELINE_FILE}: ${counted(unneeded, 'entry is', 'entries are')} no longer needed; \`nx-stale baseline --prune\` tidies it`,
     );
   }
   return hints;

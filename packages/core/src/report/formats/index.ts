@@ -16,6 +16,10 @@ export interface FormatOptions {
   maxBytes?: number;
   /** The workspace that was checked, for a format that shows more than the report holds. */
   context?: Context;
+  /** The same run under each set of conventions. A report that was merged from Nx tasks has none. */
+  matrix?: readonly Report[];
+  /** The paths that the run was limited to, as the user gave them. */
+  paths?: readonly string[];
 }
 
 export type Formatter = (report: Report, options: FormatOptions) => string | Promise<string>;
