@@ -76,6 +76,12 @@ export class History {
     return this.touchesOf(path).find(({ change }) => change === 'added')?.commit;
   }
 
+  /** Whether the commit has a file at this path. */
+  had(commit: Commit | undefined, path: string): boolean {
+    const touch = commit && this.touchesOf(path).find((it) => this.includes(commit, it.commit));
+    return touch !== undefined && touch.change !== 'deleted';
+  }
+
   /** The commits that touched the path and that `seen` does not include, newest first. */
   commitsAfter(seen: Commit, path: string): Commit[] {
     return this.touchesOf(path)

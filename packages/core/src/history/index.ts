@@ -3,7 +3,6 @@ import type { Context } from '../context.ts';
 import { messageOf } from '../errors.ts';
 import { cacheFile } from '../workspace/cache.ts';
 import { git } from '../workspace/git.ts';
-import type { Repository } from '../workspace/tree.ts';
 import { History } from './history.ts';
 import { EMPTY_LEDGER, extendLedger, headOf, type Ledger } from './ledger.ts';
 import { logArguments, parseLog } from './log.ts';
@@ -22,8 +21,7 @@ interface Work {
   reading?: Promise<Reading>;
 }
 
-/** A context shares its `Repository` with those derived from it, and so its history. */
-const begun = new WeakMap<Repository, Promise<Work>>();
+const WORK = 'history work';
 
 /** Undefined unless `historyStatus` is ok and git can give the log. Before the first commit it is empty. */
 export async function historyOf(context: Context): Promise<History | undefined> {
@@ -39,6 +37,12 @@ export async function startHistory(context: Context): Promise<void> {
   await begin(context);
 }
 
+/** Lets a context for another tree of the same checkout use what `from` has read. */
+export function shareHistory(from: Context, to: Context): void {
+  const work = begin(from);
+  if (work) void to.workspace.memo(WORK, () => work);
+}
+
 async function readingOf(context: Context): Promise<Reading> {
   const work = await begin(context);
   if (!work) return {};
@@ -50,17 +54,13 @@ async function readingOf(context: Context): Promise<Reading> {
 }
 
 function begin(context: Context): Promise<Work> | undefined {
-  const { repository } = context.workspace.tree.source;
-  if (!repository || historyStatus(context) !== 'ok') return undefined;
-  let work = begun.get(repository);
-  if (!work) {
-    work = beginLedger(context).then(
-      (finish) => ({ finish }),
-      (error: unknown) => ({ finish: () => Promise.reject(error) }),
-    );
-    begun.set(repository, work);
-  }
-  return work;
+  if (historyStatus(context) !== 'ok') return undefined;
+  return context.workspace.memo(WORK, () =>
+    beginLedger(context).then(
+      (finish): Work => ({ finish }),
+      (error: unknown): Work => ({ finish: () => Promise.reject(error) }),
+    ),
+  );
 }
 
 /** Starts git, and gives the function that finishes the work. */
@@ -74,7 +74,7 @@ async function beginLedger({ workspace, settings }: Context): Promise<() => Prom
   if (head === '') return async () => EMPTY_LEDGER;
   if (head === headOf(known)) return async () => known;
 
-  const output = git(root, logArguments(head, headOf(known), prefix));
+  const output = git(root, logArguments(head, headOf(known), prefix), { spool: true });
   // The run may end before anything asks for the result.
   output.catch(() => {});
   return async () => {

@@ -1,0 +1,66 @@
+// Paths in inline code. Much else looks like one, so a path counts only when the tree or git's history has it.
+import type { Context } from '../../context.ts';
+import type { InlineCode } from '../../documents/doc.ts';
+import type { Problem } from '../../findings/finding.ts';
+import type { History } from '../../history/history.ts';
+import { dirOf, isOutside, joinPath, relativePath } from '../../workspace/paths.ts';
+import { ownerOf } from '../../workspace/projects.ts';
+
+export interface InlinePath {
+  /** The start of the code span that is the path, without a line number or a symbol after it. */
+  written: string;
+  /** Each folder that it is tried from, with the path that results. */
+  candidates: { base: string; path: string }[];
+  /** The file or folder that it names. */
+  found: string | undefined;
+  /** False for a bare name, such as `package.json`, which mostly means the reader's own file. */
+  isSpecific: boolean;
+}
+
+/** `app.ts:12`, `app.py::main`, `app.ts#L3`. */
+const PLACE_IN_FILE = /[:#].*$/;
+const NOT_A_PATH = /^[/~@$%-]|^[\w+.-]+:\/|[*?{}\\]|\.\.\./;
+
+const LONG_BEFORE = 180 * 86_400_000;
+
+export function readInlinePath({ workspace }: Context, doc: string, value: string): InlinePath | undefined {
+  const written = value.replace(PLACE_IN_FILE, '');
+  if (NOT_A_PATH.test(value) || !/\w/.test(written)) return undefined;
+  const dir = dirOf(doc);
+  return workspace.memo(`inline path ${dir}\0${written}`, () => {
+    const bases = new Set([dir, ownerOf(workspace, doc)?.root ?? '.', '.']);
+    const candidates = [...bases]
+      .map((base) => ({ base, path: joinPath(base, written) }))
+      .filter(({ path }) => !isOutside(path));
+    const found = candidates.map(({ path }) => workspace.resolve(path)).find(({ kind }) => kind !== 'missing');
+    if (found?.kind === 'outside') return undefined;
+    return { written, candidates, found: found?.path, isSpecific: /[^./]\/./.test(written) };
+  });
+}
+
+export function inlinePathMissing(
+  context: Context,
+  history: History,
+  { file, line, column, value: ref }: InlineCode & { file: string },
+): Problem | undefined {
+  const inline = readInlinePath(context, file, ref);
+  const tracked = inline?.candidates.find(({ path }) => filesOnceAt(history, path).length > 0);
+  if (!inline || !tracked) return undefined;
+  const { base, path: target } = tracked;
+  // A file that is now built or local is still there for the reader.
+  if (context.workspace.isIgnored(target, { directory: !history.knows(target) })) return undefined;
+
+  // A tutorial's `src/App.tsx` is the reader's own, even if this repository once had that layout too.
+  const [top = ''] = relativePath(base, target).split('/');
+  const written = history.addedIn(file) ?? history.head;
+  const wentLongBefore = (path: string): boolean =>
+    (history.touchesOf(path)[0]?.commit.time ?? 0) < (written?.time ?? 0) - LONG_BEFORE;
+  if (!context.workspace.tree.kindOf(joinPath(base, top)) && filesOnceAt(history, target).every(wentLongBefore))
+    return undefined;
+
+  const evidence = `git once tracked ${target}, and it is gone`;
+  return { code: 'BROKEN_REF', reason: 'inline-path-missing', file, line, column, ref, target, evidence };
+}
+
+const filesOnceAt = (history: History, path: string): readonly string[] =>
+  history.knows(path) ? [path] : history.pathsUnder(path);

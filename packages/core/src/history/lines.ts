@@ -1,0 +1,74 @@
+// Finds the lines that a `#L` link meant.
+import { occurrences } from '../checks/quotes/compare.ts';
+import type { Context } from '../context.ts';
+import type { LineRange } from '../documents/url.ts';
+import { splitLines } from '../workspace/text.ts';
+import type { Archive, Version } from './archive.ts';
+import { staysOf, versionThatWrote } from './lineage.ts';
+import { squeezed, textNow } from './substance.ts';
+
+export interface MeantLines {
+  /** The target as it was when the link was written. */
+  version: Version;
+  lines: string[];
+  /** How often they stood in the file then, and which of those places was meant. */
+  count: number;
+  ordinal: number;
+}
+
+export type LinesNow =
+  | { state: 'in-place' | 'changed' }
+  /** `isCertain` when the text stood once in the file, and still does. */
+  | { state: 'moved'; to: LineRange; isCertain: boolean };
+
+export interface LineLink {
+  doc: string;
+  /** Of the link, in the doc. */
+  line: number;
+  target: string;
+  range: LineRange;
+}
+
+/** A later edit elsewhere in the doc says nothing of the link, so the commit that wrote its own line counts. */
+export async function meantLines(context: Context, archive: Archive, link: LineLink): Promise<MeantLines | undefined> {
+  const { doc, line, target, range } = link;
+  const docLines = context.workspace.memo(`lines ${doc}`, () => splitLines(textNow(context, doc)));
+  const commit = (await versionThatWrote(context, archive, doc, docLines[line - 1] ?? ''))?.commit;
+  if (!commit) return undefined;
+  for await (const { path, arrived } of staysOf(context, archive, target)) {
+    if (!arrived || !archive.history.includes(commit, arrived)) continue;
+    const version = { commit, path };
+    const found = await archive.fact(`lines ${range.first}-${range.last}`, version, (text) => linesIn(text, range));
+    return found ? { version, ...found } : undefined;
+  }
+  return undefined;
+}
+
+/** Null when the range was out of bounds or blank. */
+function linesIn(text: string, { first, last }: LineRange): Omit<MeantLines, 'version'> | null {
+  const all = splitLines(text);
+  const lines = first >= 1 && last <= all.length ? all.slice(first - 1, last) : [];
+  const places = occurrences(all, lines, 'normalised');
+  const ordinal = places.findIndex((place) => place.first >= first);
+  return ordinal < 0 ? null : { lines, count: places.length, ordinal };
+}
+
+export function linesNow(context: Context, { target, range }: LineLink, meant: MeantLines): LinesNow {
+  const all = splitLines(textNow(context, target));
+  const wanted = squeezed(meant.lines.join(''));
+  const isInBounds = range.last <= all.length;
+  if (isInBounds && squeezed(all.slice(range.first - 1, range.last).join('')) === wanted) return { state: 'in-place' };
+
+  // An exact match keeps the blank lines at the ends of the range.
+  const [exact, places] = [occurrences(all, meant.lines, 'exact'), occurrences(all, meant.lines, 'normalised')];
+  const to = (exact.length === places.length ? exact : places)[meant.ordinal];
+  if (!to || places.length < meant.count) return { state: 'changed' };
+  return { state: 'moved', to, isCertain: places.length === 1 };
+}
+
+/** The fragment for other lines, in the form of the old one: `L3`, `L3-L9`, `L3-9` or `L3C5-L9C2`. */
+export function withLines(fragment: string, { first, last }: LineRange): string {
+  const numbers = [first, last];
+  const moved = fragment.replace(/(?<=L|-)\d+/g, () => String(numbers.shift()));
+  return numbers.length > 0 && last !== first ? `${moved}-L${last}` : moved;
+}

@@ -1,0 +1,59 @@
+// Asks git what single commits renamed. Over the whole log this would take longer than all the rest of a run.
+import { groupBy } from '../collections.ts';
+import { fieldsOf, git } from '../workspace/git.ts';
+import { composed } from '../workspace/listing.ts';
+import { PLAIN_GIT } from './log.ts';
+import { pairByPath } from './pairing.ts';
+
+/** From each old path to its new one. */
+export type Renames = ReadonlyMap<string, string>;
+
+interface Rename {
+  from: string;
+  to: string;
+  /** The blob, when the content did not change. */
+  sameBlob: string | undefined;
+}
+
+/** Each question is "COMMIT PARENT". With `isExact` no blob is read, so it works in a clone that lacks them. */
+export async function readRenames(root: string, questions: string[], isExact: boolean): Promise<Map<string, Renames>> {
+  const flags = 'diff-tree --stdin -z -r --raw --relative --diff-filter=R --no-rename-empty -l4000'.split(' ');
+  const args = [...PLAIN_GIT, ...flags, isExact ? '-M100%' : '-M'];
+  const found = parseRenames(await git(root, args, { input: `${questions.join('\n')}\n`, spool: true }));
+  return new Map(questions.map((question) => [question, found.get(question.split(' ', 1)[0] ?? '') ?? new Map()]));
+}
+
+/** By commit id. */
+export function parseRenames(output: string): Map<string, Renames> {
+  const commits = new Map<string, Rename[]>();
+  const fields = fieldsOf(output);
+  let renames: Rename[] = [];
+  for (let index = 0; index < fields.length; index += 1) {
+    const [field = '', from, to] = fields.slice(index, index + 3);
+    if (!field.startsWith(':')) {
+      commits.set(field.trim(), (renames = []));
+    } else if (from && to) {
+      // ":100644 100644 <old blob> <new blob> R087"
+      const [, , before, after] = field.split(' ');
+      renames.push({ from: composed(from), to: composed(to), sameBlob: before === after ? before : undefined });
+      index += 2;
+    }
+  }
+  return new Map([...commits].map(([id, list]) => [id, settled(list)]));
+}
+
+/** Among files with one content, git pairs by name and then by order. Their folders tell better. */
+function settled(renames: readonly Rename[]): Renames {
+  const groups = [...groupBy(renames, (rename) => rename.sameBlob ?? rename).values()];
+  return new Map(
+    groups.flatMap((group) => {
+      const asGiven = group.map(({ from, to }): [string, string] => [from, to]);
+      if (group.length === 1) return asGiven;
+      const byPath = pairByPath(
+        group.map(({ from }) => from),
+        group.map(({ to }) => to),
+      );
+      return byPath.size === group.length ? [...byPath] : asGiven;
+    }),
+  );
+}

@@ -1,0 +1,40 @@
+// Compares versions of a file, whitespace aside.
+import type { Context } from '../context.ts';
+import { unlessUnreadable } from '../errors.ts';
+import { sha256 } from '../workspace/hashes.ts';
+import { nameOf } from '../workspace/paths.ts';
+import { type Archive, comparableText, type Version } from './archive.ts';
+
+export const squeezed = (text: string): string => text.replace(/\s+/g, '');
+
+/** A release stamps every skill, which is no review of any. */
+const STAMP = /^[ \t]*["']?library_version["']?[ \t]*:.*$/gm;
+
+function substanceOf(path: string, text: string): string {
+  return sha256(squeezed(nameOf(path) === 'SKILL.md' ? text.replace(STAMP, '') : text)).slice(0, 16);
+}
+
+/** Equal for two versions that differ only in whitespace. Undefined when this clone lacks the content. */
+export function substanceAt(archive: Archive, version: Version): Promise<string | undefined> {
+  return archive.fact('substance', version, (text) => substanceOf(version.path, text));
+}
+
+/** Empty for a file that is absent, unreadable, binary or huge. */
+export function textNow({ workspace }: Context, path: string): string {
+  const bytes = unlessUnreadable(() => workspace.read(path));
+  return bytes ? comparableText(bytes) : '';
+}
+
+export function substanceNow(context: Context, path: string): string {
+  return context.workspace.memo(`substance ${path}`, () => substanceOf(path, textNow(context, path)));
+}
+
+/** Whether the file has no uncommitted change of substance. */
+export async function isCommitted(context: Context, archive: Archive, path: string): Promise<boolean> {
+  const { history } = archive;
+  // What is known of its last commit stays in the cache when HEAD moves on. Only after a merge can the two differ.
+  for (const commit of history.knows(path) ? [history.lastCommit(path), history.head] : []) {
+    if (commit && (await substanceAt(archive, { commit, path })) === substanceNow(context, path)) return true;
+  }
+  return false;
+}
