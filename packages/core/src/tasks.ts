@@ -9,13 +9,17 @@ import type { Report } from './report/report.ts';
 import { type Job, runJobs, selectedChecks } from './run.ts';
 import { buildId } from './version.ts';
 import { sha256 } from './workspace/hashes.ts';
-import { MEMBER_LISTS, ownerOf, type Project } from './workspace/projects.ts';
+import { ancestorsOf, childOf } from './workspace/paths.ts';
+import { pathPattern } from './workspace/patterns.ts';
+import { MEMBER_LISTS, ownerOf, type Project, projectAt } from './workspace/projects.ts';
 
 export interface Task {
   /** Undefined for `workspace-docs`. */
   project: Project | undefined;
   /** The project's own files that some check takes as a subject. */
   files: readonly string[];
+  /** Whether another task's project lies inside this one. */
+  hasNested?: boolean;
 }
 
 export interface TaskResult {
@@ -29,6 +33,12 @@ export interface TaskResult {
   digest: string;
 }
 
+// A nested project that comes or goes takes its docs with it.
+const PROJECT_MARKS = ['**/project.json', '**/package.json', '**/.nxignore', '**/.gitignore'];
+
+/** False when remark plugins run. They can read anything, so no record covers them and no result may be kept. */
+export const isHermetic = ({ settings }: Context): boolean => settings.remarkPlugins.length === 0;
+
 const subjectGlobs = (context: Context): string[] => [
   ...new Set(selectedChecks(context).flatMap((id) => (CHECKS[id].runsIn === 'project' ? CHECKS[id].subjects : []))),
 ];
@@ -38,12 +48,21 @@ export function listTasks(context: Context): Task[] {
   const globs = subjectGlobs(context).map((glob) => picomatch.makeRe(glob, { dot: true, windows: false }));
   const subjects = filesInScope(context).filter((file) => globs.some((glob) => glob.test(file)));
   const byOwner = groupBy(subjects, (file) => ownerOf(context.workspace, file));
-  const owned = [...byOwner].flatMap(([project, files]) => (project ? [{ project, files }] : []));
+  const outer = new Set([...byOwner.keys()].flatMap((project) => (project ? ancestorsOf(project.root) : [])));
+  const owned = [...byOwner].flatMap(([project, files]) =>
+    project ? [{ project, files, hasNested: outer.has(project.root) }] : [],
+  );
   return [...owned, { project: undefined, files: byOwner.get(undefined) ?? [] }];
 }
 
+/** The files besides its own that decide which subjects a project has. A nested project owns its own manifest. */
+function boundsOf({ root }: Project, hasNested = false): string[] {
+  const nested = hasNested ? PROJECT_MARKS.map((glob) => childOf(root === '.' ? root : pathPattern(root), glob)) : [];
+  return [CONFIG_FILE, ...MEMBER_LISTS, ...nested];
+}
+
 /** The context must be recording, and its tasks must run one after another. */
-export async function runTask(context: Context, { project, files }: Task): Promise<TaskResult> {
+export async function runTask(context: Context, { project, files, hasNested }: Task): Promise<TaskResult> {
   const { workspace } = context;
   const isWorkspace = project === undefined;
   const jobs = selectedChecks(context).flatMap((check): Job[] => {
@@ -56,15 +75,27 @@ export async function runTask(context: Context, { project, files }: Task): Promi
   const cached = { ...context, settings: { ...context.settings, git: false, published: false } };
   const { result: report, record } = await workspace.record(() => {
     const subjects = files.map((file) => `${workspace.tree.kindOf(file)} ${file}`).join('\0');
-    workspace.noteChoice('subjects', subjects, isWorkspace ? ['**/*'] : [CONFIG_FILE, ...MEMBER_LISTS]);
+    workspace.noteChoice(
+      'subjects',
+      subjects,
+      project && isHermetic(context) ? boundsOf(project, hasNested) : ['**/*'],
+    );
+    // These questions settle whether the task exists at all.
+    if (project) projectAt(workspace, project.root);
     return runJobs(cached, jobs, { files, diagnose: false });
   });
   const { cache: _cache, ...settings } = cached.settings;
   return {
     report,
-    // A nested project that comes or goes takes its docs with it.
-    ownPatterns: [...subjectGlobs(context), '**/project.json', '**/package.json'],
+    ownPatterns: [...subjectGlobs(context), ...PROJECT_MARKS],
     patterns: record.patterns(),
     digest: sha256(JSON.stringify([buildId, settings, record.digest()])),
   };
+}
+
+/** Runs every task. The context must be recording. */
+export async function runTasks(context: Context): Promise<(Task & TaskResult)[]> {
+  const results = [];
+  for (const task of listTasks(context)) results.push({ ...task, ...(await runTask(context, task)) });
+  return results;
 }

@@ -1,1 +1,17 @@
-export const name = 'nx-stale/plugin';
+// The Nx plugin. Every Nx command loads it, so it imports the engine only when there is work, and it never throws.
+import type { CreateNodesV2, PreTasksExecution } from '@nx/devkit';
+import { setDigests } from './digests.ts';
+import { inferProjects } from './inference/index.ts';
+import { type PluginOptions, PLUGIN } from './options.ts';
+
+export type { PluginOptions };
+
+export const name = PLUGIN;
+
+// Not the docs: when a file that matches this glob is deleted, Nx takes every task of every project for affected.
+export const createNodes: CreateNodesV2<PluginOptions> = [
+  'nx.json',
+  async (_files, options, context) => [['nx.json', { projects: await inferProjects(options, context) }]],
+];
+
+export const preTasksExecution: PreTasksExecution<PluginOptions> = (options, context) => setDigests(options, context);

@@ -1,3 +1,37 @@
 import type { Command } from 'commander';
+import type { Options } from '#core/config/settings.ts';
+import { emitReport, type FormatFlags, withFormatFlags } from '../emit.ts';
+import { EXIT } from '../exit.ts';
+import { withExamples, withFlags } from '../flags.ts';
 
-export function register(_program: Command): void {}
+interface Flags extends Pick<Options, 'root' | 'failOn'>, FormatFlags {
+  since?: string;
+}
+
+export function register(program: Command): void {
+  const command = program.command('report').description("merge the Nx tasks' reports into one, in any format");
+  withFormatFlags(withFlags(command, ['root', 'failOn']))
+    .option('--since <ref>', 'keep only what the changes since this git ref caused')
+    .action(run);
+  withExamples(command, {
+    'nx-stale report --format github': 'annotate a pull request, after `nx affected -t stale`',
+    'nx-stale report --output stale.sarif': 'save the findings for code scanning',
+  });
+}
+
+async function run(flags: Flags): Promise<void> {
+  const [{ openContext, saveCaches }, { mergeTaskReports }, { fails }] = await Promise.all([
+    import('#core/context.ts'),
+    import('#core/task-reports/merge.ts'),
+    import('#core/report/report.ts'),
+  ]);
+  const context = await openContext({ root: flags.root, recording: true });
+  let report = await mergeTaskReports(context);
+  if (flags.since !== undefined) {
+    const { keepCausedSince } = await import('#core/since/index.ts');
+    report = await keepCausedSince(context, report, flags.since);
+  }
+  saveCaches(context);
+  await emitReport(context, report, flags);
+  process.exitCode = fails(report, flags.failOn ?? context.settings.failOn) ? EXIT.blocked : EXIT.clean;
+}

@@ -1,9 +1,11 @@
-// The folders that Nx certainly takes for projects. Claiming any other folder would break its project graph.
+// The folders that Nx certainly takes for projects, by the rules of its own package.json and project.json plugins.
+import type { Ignore } from 'ignore';
 import picomatch from 'picomatch';
 import { isRecord, stringsIn } from '../collections.ts';
 import { unlessUnreadable } from '../errors.ts';
+import { isIgnoredBy, parseIgnoreRules } from './ignore-rules.ts';
 import { readJsonObject } from './json.ts';
-import { childOf, dirOf, joinPath } from './paths.ts';
+import { childOf, dirOf, joinPath, nameOf } from './paths.ts';
 import type { Workspace } from './workspace.ts';
 import { parseYaml } from './yaml.ts';
 
@@ -11,7 +13,7 @@ import { parseYaml } from './yaml.ts';
 export const WORKSPACE_PROJECT = 'workspace-docs';
 
 /** The files at the root that say which folders are members. */
-export const MEMBER_LISTS = ['package.json', 'pnpm-workspace.yaml'] as const;
+export const MEMBER_LISTS = ['package.json', 'pnpm-workspace.yaml', 'lerna.json'] as const;
 
 export interface Project {
   name: string;
@@ -23,32 +25,47 @@ export const manifestAt = (workspace: Workspace, dir: string, name = 'package.js
   unlessUnreadable(() => readJsonObject(workspace, childOf(dir, name))) ?? {};
 
 function memberGlobs(workspace: Workspace): string[] {
-  const { workspaces } = manifestAt(workspace, '.');
+  if (!workspace.has('package.json')) return [];
+  const { workspaces, nx } = manifestAt(workspace, '.');
   const pnpm = unlessUnreadable(() => parseYaml(workspace.text('pnpm-workspace.yaml') ?? '', 'pnpm-workspace.yaml'));
+  const lerna = stringsIn(manifestAt(workspace, '.', 'lerna.json').packages);
   return [
     ...stringsIn(isRecord(workspaces) ? workspaces.packages : workspaces),
     ...stringsIn(isRecord(pnpm) ? pnpm.packages : undefined),
+    ...(lerna.length === 0 && workspace.has('lerna.json') ? ['packages/*'] : lerna),
+    ...(nx ? ['.'] : []),
   ];
 }
 
+const manifestGlob = (glob: string): string =>
+  glob.endsWith('/package.json') ? joinPath(glob) : joinPath(glob, 'package.json');
+
 /** Tests a folder against the member globs of the package manager's workspace. */
-export function memberTest(workspace: Workspace): (dir: string) => boolean {
+function memberTest(workspace: Workspace): (dir: string) => boolean {
   return workspace.memo('member test', () => {
     const globs = memberGlobs(workspace);
-    const matcher = (list: string[]): picomatch.Matcher =>
-      picomatch(
-        list.map((glob) => joinPath(glob, 'package.json')),
-        { dot: true, windows: false },
-      );
-    const included = matcher(globs.filter((glob) => !glob.startsWith('!')));
-    const excluded = matcher(globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
-    return (dir) => included(childOf(dir, 'package.json')) && !excluded(childOf(dir, 'package.json'));
+    const included = globs.filter((glob) => !glob.startsWith('!')).map(manifestGlob);
+    const excluded = globs.filter((glob) => glob.startsWith('!')).map((glob) => manifestGlob(glob.slice(1)));
+    // A list that only excludes starts from every package.
+    if (excluded.length > 0 && !included.some((glob) => glob !== 'package.json')) included.push('**/package.json');
+    const matcherOf = (list: string[]): ((dir: string) => boolean) => {
+      const matches = picomatch(list, { windows: false });
+      return (dir) => matches(childOf(dir, 'package.json'));
+    };
+    const [isIncluded, isExcluded] = [matcherOf(included), matcherOf(excluded)];
+    return (dir) => isIncluded(dir) && !isExcluded(dir);
   });
 }
 
-/** The folders of the package manager's workspace members. */
-export function memberRoots(workspace: Workspace): string[] {
-  return workspace.memo('members', () => workspace.glob('**/package.json').map(dirOf).filter(memberTest(workspace)));
+/** Nx reads `.nxignore` as it does `.gitignore`, and does not ask whether git tracks the file all the same. */
+export function isHiddenFromNx(workspace: Workspace, file: string): boolean {
+  const rulesOf = (dir: string): Ignore | undefined =>
+    workspace.memo(`nxignore ${dir}`, () => {
+      const path = childOf(dir, '.nxignore');
+      const text = workspace.has(path) ? unlessUnreadable(() => workspace.text(path)) : undefined;
+      return text === undefined ? undefined : parseIgnoreRules(text);
+    });
+  return isIgnoredBy(rulesOf, file, false) || workspace.isIgnored(file);
 }
 
 const nameIn = (manifest: unknown): string | undefined =>
@@ -56,20 +73,22 @@ const nameIn = (manifest: unknown): string | undefined =>
 
 /** The project whose root is this folder. */
 export function projectAt(workspace: Workspace, root: string): Project | undefined {
-  const hasProjectJson = workspace.has(childOf(root, 'project.json'));
-  if (
-    !hasProjectJson &&
-    !(workspace.has(childOf(root, 'package.json')) && root !== '.' && memberTest(workspace)(root))
-  ) {
-    return undefined;
-  }
-  const manifest = manifestAt(workspace, root);
-  const name =
-    nameIn(manifestAt(workspace, root, 'project.json')) ??
-    nameIn(manifest.nx) ??
-    nameIn(manifest) ??
-    (hasProjectJson && root !== '.' ? root.slice(root.lastIndexOf('/') + 1) : undefined);
-  return name === undefined ? undefined : { name, root };
+  return workspace.memo(`project ${root}`, () => {
+    const counts = (name: string, isListed = (): boolean => true): boolean =>
+      workspace.has(childOf(root, name)) && isListed() && !isHiddenFromNx(workspace, childOf(root, name));
+    const config = counts('project.json') ? manifestAt(workspace, root, 'project.json') : undefined;
+    if (!config && !counts('package.json', () => memberTest(workspace)(root))) return undefined;
+    // With another `root`, the file describes a project that lies elsewhere.
+    if (typeof config?.root === 'string' && joinPath(config.root) !== root) return undefined;
+    const manifest = manifestAt(workspace, root);
+    return { name: nameIn(config) ?? nameIn(manifest.nx) ?? nameIn(manifest) ?? nameOf(root).toLowerCase(), root };
+  });
+}
+
+/** Every project, by root. It is not recorded. */
+export function allProjects(workspace: Workspace): Project[] {
+  const manifests = ['package.json', 'project.json'].flatMap((name) => workspace.tree.named(name));
+  return [...new Set(manifests.map(dirOf))].sort().flatMap((root) => projectAt(workspace, root) ?? []);
 }
 
 /** The nearest project around a file, or undefined for a file of `workspace-docs`. */
@@ -77,4 +96,14 @@ export function ownerOf(workspace: Workspace, file: string): Project | undefined
   const around = (dir: string): Project | undefined =>
     workspace.memo(`owner ${dir}`, () => projectAt(workspace, dir) ?? (dir === '.' ? undefined : around(dirOf(dir))));
   return around(dirOf(file));
+}
+
+/** The folders of the package manager's workspace members, the root aside. */
+export function memberRoots(workspace: Workspace): string[] {
+  return workspace.memo('members', () =>
+    workspace
+      .glob('**/package.json')
+      .map(dirOf)
+      .filter((dir) => dir !== '.' && memberTest(workspace)(dir)),
+  );
 }

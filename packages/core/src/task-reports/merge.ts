@@ -1,0 +1,79 @@
+// One report for the whole workspace, from those that the Nx tasks left.
+import { CHECK_IDS } from '../checks/index.ts';
+import { counted } from '../collections.ts';
+import { type Context, deriveContext } from '../context.ts';
+import { diagnose } from '../diagnosis/index.ts';
+import { UsageError } from '../errors.ts';
+import { historyDigest } from '../history-task.ts';
+import { historyStatus } from '../history/status.ts';
+import { buildReport, type Counts, type Report } from '../report/report.ts';
+import { runTasks, type Task } from '../tasks.ts';
+import { WORKSPACE_PROJECT } from '../workspace/projects.ts';
+import { HISTORY_REPORT, loadReport, reportPath, REPORTS } from './files.ts';
+
+const NAMES_SHOWN = 3;
+
+/**
+ * The context must be recording. Nothing says whether a task without a report was unaffected, or ran in a shard whose
+ * files got lost, so it is checked here: the result is always that of a full run.
+ */
+export async function mergeTaskReports(context: Context): Promise<Report> {
+  const { root } = context.workspace;
+  const tasks = (await runTasks(context)).map((task) => ({
+    ...task,
+    stored: loadReport(root, reportPath(task.project?.root)),
+  }));
+  const outdated = tasks.filter(({ stored, digest }) => stored && stored.digest !== digest);
+  if (outdated.length > 0) {
+    const subject = outdated.length === 1 ? 'report is' : 'reports are';
+    throw new UsageError(
+      `outdated: the ${subject} from another state of ${namesOf(outdated)}; run \`nx run-many -t stale\``,
+    );
+  }
+
+  const missing = tasks.filter(({ stored }) => !stored);
+  const hints = missing.length > 0 ? [`checked now, with no report in ${REPORTS}: ${namesOf(missing)}`] : [];
+  const history = loadReport(root, HISTORY_REPORT);
+  const isCurrent = history !== undefined && history.digest === (await historyDigest(context));
+  if (history && !isCurrent) hints.push('history and notes are left out: the report of `stale-history` is outdated');
+
+  const cached = merge(
+    context,
+    tasks.map(({ stored, report }) => stored?.report ?? report),
+  );
+  const findings = await diagnose(deriveContext(context, {}), cached.findings);
+  const whole = { ...cached, findings, hints: [...cached.hints, ...hints] };
+  if (!isCurrent) return buildReport({ ...whole, counts: whole.summary });
+  // The history task reads the same docs again.
+  return merge(context, [whole, { ...history.report, summary: { ...history.report.summary, docs: 0 } }]);
+}
+
+function namesOf(tasks: readonly Task[]): string {
+  const names = tasks.slice(0, NAMES_SHOWN).map(({ project }) => project?.name ?? WORKSPACE_PROJECT);
+  const rest = tasks.length - names.length;
+  return names.join(', ') + (rest > 0 ? ` and ${counted(rest, 'more project')}` : '');
+}
+
+function merge(context: Context, reports: readonly Report[]): Report {
+  const total = (count: keyof Counts): number => reports.reduce((sum, { summary }) => sum + summary[count], 0);
+  // Two projects can meet the same unreadable file.
+  const findings = new Map(
+    reports
+      .flatMap((report) => report.findings)
+      .map((finding) => [JSON.stringify([finding.key, finding.line, finding.column, finding.evidence]), finding]),
+  );
+  const { settings } = context;
+  return buildReport({
+    settings: { case: settings.case, anchors: settings.anchors, quote: settings.quote },
+    checks: CHECK_IDS.filter((id) => reports.some(({ checks }) => checks.includes(id))),
+    history: historyStatus(context),
+    findings: [...findings.values()],
+    hints: [...new Set(reports.flatMap(({ hints }) => hints))],
+    counts: {
+      docs: total('docs'),
+      references: total('references'),
+      suppressed: total('suppressed'),
+      unverifiable: total('unverifiable'),
+    },
+  });
+}

@@ -1,0 +1,25 @@
+import type { ExecutorContext } from '@nx/devkit';
+import { openContext, saveCaches } from '#core/context.ts';
+import { historyDigest, runHistoryTask } from '#core/history-task.ts';
+import { HISTORY_REPORT, storeReport } from '#core/task-reports/files.ts';
+import { type ExecutorOptions, failure, type Outcome, outcomeOf, printed } from '../outcome.ts';
+
+interface HistoryOptions extends ExecutorOptions {
+  published?: boolean;
+}
+
+export default async function history(
+  options: HistoryOptions,
+  { root }: ExecutorContext,
+): Promise<{ success: boolean }> {
+  return printed(await run(root, options).catch(failure));
+}
+
+async function run(root: string, options: HistoryOptions): Promise<Outcome> {
+  const context = await openContext({ root, published: options.published ?? true });
+  const digest = await historyDigest(context);
+  const report = await runHistoryTask(context);
+  storeReport(root, HISTORY_REPORT, digest, report);
+  saveCaches(context);
+  return outcomeOf(context, report, options);
+}

@@ -1,0 +1,38 @@
+// What a task prints, and whether it passes.
+import picocolors from 'picocolors';
+import type { FailOn } from '#core/config/settings.ts';
+import type { Context } from '#core/context.ts';
+import { messageOf, Unreadable } from '#core/errors.ts';
+import { formatText } from '#core/report/formats/text.ts';
+import { formatOptionsOf } from '#core/report/options.ts';
+import { printable } from '#core/report/printable.ts';
+import { fails, type Report } from '#core/report/report.ts';
+
+export interface ExecutorOptions {
+  failOn?: FailOn;
+}
+
+export interface Outcome {
+  success: boolean;
+  terminalOutput: string;
+}
+
+/** Nx replays the text on other machines, so its paths start at the workspace's root. */
+export function outcomeOf(context: Context, report: Report, { failOn }: ExecutorOptions): Outcome {
+  const colour = picocolors.isColorSupported;
+  return {
+    success: !fails(report, failOn ?? context.settings.failOn),
+    terminalOutput: `${formatText(report, { ...formatOptionsOf(context, context.workspace.root), colour })}\n`,
+  };
+}
+
+export function failure(error: unknown): Outcome {
+  const cause = error instanceof Unreadable ? `${error.file}: ${error.message}` : messageOf(error);
+  return { success: false, terminalOutput: `nx-stale: ${printable(cause)}\n` };
+}
+
+/** Outside a batch, a task prints for itself. */
+export function printed({ success, terminalOutput }: Outcome): { success: boolean } {
+  process.stdout.write(terminalOutput);
+  return { success };
+}

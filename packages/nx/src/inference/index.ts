@@ -1,0 +1,49 @@
+// The projects that the plugin adds to Nx's graph. They are kept for as long as nothing in the workspace changes.
+import type { CreateNodesContextV2 } from '@nx/devkit';
+import { messageOf, Unreadable, UsageError } from '#core/errors.ts';
+import { cacheFile } from '#core/workspace/cache.ts';
+import { fingerprintOf } from '#core/workspace/fingerprint.ts';
+import { git } from '#core/workspace/git.ts';
+import { sha256 } from '#core/workspace/hashes.ts';
+import { Listing } from '#core/workspace/listing.ts';
+import { Tree } from '#core/workspace/tree.ts';
+import { faultIn, PLUGIN, type PluginOptions, type TargetNames, targetNamesOf } from '../options.ts';
+import { type Host, hostOf, installedMajor } from './host.ts';
+import { errorProject } from './targets.ts';
+import type { Projects } from './virtual.ts';
+
+/** Never throws, since that would stop every Nx command. */
+export async function inferProjects(
+  options: PluginOptions | undefined,
+  { workspaceRoot, nxJsonConfiguration }: CreateNodesContextV2,
+): Promise<Projects> {
+  const names = targetNamesOf(options);
+  try {
+    const fault = faultIn(options);
+    if (fault) throw new UsageError(`nx.json: ${PLUGIN}: ${fault}`);
+    return await keptProjects(workspaceRoot, hostOf(installedMajor(workspaceRoot), nxJsonConfiguration), names);
+  } catch (error) {
+    const { workspaceProjectName } = await import('./projects.ts');
+    const cause = error instanceof Unreadable ? `${error.file}: ${error.message}` : messageOf(error);
+    return errorProject(await workspaceProjectName(workspaceRoot), names, cause);
+  }
+}
+
+async function keptProjects(root: string, host: Host, names: TargetNames): Promise<Projects> {
+  // A skill's sources can name this repository, so its address decides which files they mean.
+  const [before, origin] = await Promise.all([
+    fingerprintOf(root),
+    git(root, ['config', '--get', 'remote.origin.url']).catch(() => ''),
+  ]);
+  const key = sha256(JSON.stringify([before?.digest, origin, host, names]));
+  const unlisted = new Tree(new Listing().toSource(root, before?.repository));
+  const cache = cacheFile<{ key: string; projects: Projects }>(unlisted, 'nx-projects');
+  const kept = cache?.load();
+  if (kept?.key === key) return kept.projects;
+
+  const { projectsOf } = await import('./projects.ts');
+  const projects = await projectsOf(root, host, names);
+  // A file that changed meanwhile may be in the result and not in the key.
+  if (cache && (await fingerprintOf(root))?.digest === before?.digest) cache.save({ key, projects });
+  return projects;
+}

@@ -1,0 +1,36 @@
+import { isRecord } from '#core/collections.ts';
+
+export const PLUGIN = 'nx-stale/plugin';
+
+export interface PluginOptions {
+  /** The cached target of each project. The default is `stale`. */
+  targetName?: string;
+  /** The uncached target of `workspace-docs`. The default is `stale-history`. */
+  historyTargetName?: string;
+}
+
+export type TargetNames = Required<PluginOptions>;
+
+export const DEFAULT_NAMES: TargetNames = { targetName: 'stale', historyTargetName: 'stale-history' };
+
+const isName = (value: unknown): value is string => typeof value === 'string' && /^\w[\w:.-]*$/.test(value);
+
+/** An option that cannot be used gives its default, so that the error has a target to show in. */
+export function targetNamesOf(options: PluginOptions | undefined): TargetNames {
+  const nameOf = (key: keyof TargetNames): string => (isName(options?.[key]) ? options[key] : DEFAULT_NAMES[key]);
+  return { targetName: nameOf('targetName'), historyTargetName: nameOf('historyTargetName') };
+}
+
+/** What is wrong with the options, if anything. */
+export function faultIn(options: unknown): string | undefined {
+  if (options === undefined || options === null) return undefined;
+  if (!isRecord(options)) return 'its options must be an object';
+  for (const [key, value] of Object.entries(options)) {
+    if (!Object.hasOwn(DEFAULT_NAMES, key)) {
+      return `unknown option "${key}"; the options are ${Object.keys(DEFAULT_NAMES).join(' and ')}`;
+    }
+    if (!isName(value)) return `"${key}" must be a target name, made of letters, digits and _:.-`;
+  }
+  const { targetName, historyTargetName } = targetNamesOf(options);
+  return targetName === historyTargetName ? 'the two targets must have different names' : undefined;
+}
