@@ -4,6 +4,7 @@ import { type Context, openContext, type OpenOptions, saveCaches } from './conte
 import { UsageError } from './errors.ts';
 import type { Report } from './report/report.ts';
 import { runChecks, type RunOptions } from './run.ts';
+import { interruptedRun } from './transaction/interrupted.ts';
 import { isOutside, withSlashes } from './workspace/paths.ts';
 
 export interface CheckOptions extends Omit<OpenOptions, 'recording'>, RunOptions {
@@ -26,7 +27,8 @@ export async function checkContext(context: Context, options: CheckOptions = {})
     report = await keepCausedSince(context, report, options.since, paths);
   }
   saveCaches(context);
-  return report;
+  const interrupted = interruptedRun(context.workspace.root);
+  return interrupted ? { ...report, hints: [interrupted.hint, ...report.hints] } : report;
 }
 
 /** A path that the user gave, as a path from the root. It is tried from `cwd`, then from the root. */

@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { messageOf, UsageError } from '../errors.ts';
+import { statOf } from '../workspace/disk.ts';
 import { readJsonObject } from '../workspace/json.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Config } from './schema.ts';
@@ -12,7 +14,11 @@ export async function loadConfig(workspace: Workspace): Promise<Config> {
   } catch (error) {
     throw new UsageError(`${CONFIG_FILE}: ${messageOf(error)}`);
   }
-  if (value === undefined) return {};
+  if (value === undefined) {
+    // Passing over it in silence would leave the user to wonder why no setting works.
+    if (!statOf(join(workspace.root, CONFIG_FILE)) || !workspace.isIgnored(CONFIG_FILE)) return {};
+    throw new UsageError(`${CONFIG_FILE}: git ignores it, so other checkouts would give another verdict`);
+  }
   const { validateConfig } = await import('./schema.ts');
   const config = validateConfig(value);
   if (typeof config === 'string') throw new UsageError(`${CONFIG_FILE}: ${config}`);

@@ -30,7 +30,7 @@ function textOf(node: Nodes): string {
   let text = '';
   for (const inner of descendantsOf(node))
     if (inner.type === 'text' || inner.type === 'inlineCode') text += inner.value;
-  return text;
+  return text.normalize('NFC');
 }
 
 export function extractFacts(root: Root, text: string): Doc {

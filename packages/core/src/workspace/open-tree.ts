@@ -5,6 +5,7 @@ import { entryKindOf, statOf } from './disk.ts';
 import { fieldsOf, git, gitBytesNow, GitError } from './git.ts';
 import { NEVER_LISTED } from './ignore-rules.ts';
 import { composed, Listing } from './listing.ts';
+import { byteFormsOf } from './text.ts';
 import { type EntryKind, type Repository, Tree } from './tree.ts';
 import { walkTree } from './walk.ts';
 
@@ -103,6 +104,19 @@ function readFromGit(root: string, id: string, path: string): Buffer {
 }
 
 async function grep(root: string, text: string, ...flags: string[]): Promise<string[]> {
-  const args = ['grep', ...flags, '-z', '-l', '-F', '--no-color', '--no-full-name', '--no-recurse-submodules'];
-  return fieldsOf(await git(root, [...args, '-e', text], { accept: [0, 1] }));
+  const search = async (syntax: string, patterns: string[]): Promise<string[]> => {
+    const args = ['grep', ...flags, '-z', '-l', syntax, '--no-color', '--no-full-name', '--no-recurse-submodules'];
+    return fieldsOf(await git(root, [...args, ...patterns.flatMap((form) => ['-e', form])], { accept: [0, 1] }));
+  };
+  const spell = (convert: (character: string) => string): string[] =>
+    byteFormsOf(text).map((form) => form.split('').map(convert).join(''));
+  try {
+    return await search('-P', [spell((character) => `\\x{${character.charCodeAt(0).toString(16)}}`).join('|')]);
+  } catch {
+    // Some builds of git lack Perl's expressions. Basic ones are slower, and cannot name a NUL.
+    return search(
+      '-G',
+      spell((character) => (character === '\0' ? '[^ ]' : character.replace(/[$*.[\\^]/, '\\$&'))),
+    );
+  }
 }

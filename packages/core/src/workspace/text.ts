@@ -47,6 +47,12 @@ export function isBinary(bytes: Buffer): boolean {
   return start.includes(0) && decode(start, formatOf(bytes)).includes('\0');
 }
 
+/** ASCII text as its bytes stand in a file: plain, and in UTF-16 of either byte order. */
+export const byteFormsOf = (text: string): string[] => [text, text.split('').join('\0')];
+
+export const holdsText = (bytes: Buffer | undefined, text: string): boolean =>
+  byteFormsOf(text).some((form) => bytes?.includes(form));
+
 /** A final line ending starts no further line. */
 export function splitLines(text: string): string[] {
   const lines = text.split(/\r\n?|\n/);

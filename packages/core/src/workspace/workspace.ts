@@ -10,7 +10,7 @@ import { ancestorsOf, childOf, nameOf } from './paths.ts';
 import { anyCase, belowPattern, globPattern, pathPattern } from './patterns.ts';
 import { QuestionRecord } from './record.ts';
 import { follow, type Resolved, type Trail } from './resolve.ts';
-import { decode } from './text.ts';
+import { decode, holdsText } from './text.ts';
 import type { Tree } from './tree.ts';
 
 const LOCKFILES = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'bun.lockb'];
@@ -180,7 +180,12 @@ export class Workspace {
     const { source, paths } = this.tree;
     const found = [...new Set((await source.narrow?.(text)) ?? paths)]
       .filter((path) => source.entries.get(path) === 'file')
-      .filter((path) => unlessUnreadable(() => source.read(path))?.includes(text) ?? false)
+      .filter((path) =>
+        holdsText(
+          unlessUnreadable(() => source.read(path)),
+          text,
+        ),
+      )
       .sort();
     this.#note(`search ${text}`, () => [found.join('\0'), ['**/*']]);
     return found;
