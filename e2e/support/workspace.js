@@ -58,7 +58,26 @@ export function withNx(repo, { env, daemon = false } = {}) {
     state,
     run,
     nx: (args, options) => run('nx', args, options),
+    /** Also gives `tasks`: each task that ran, by id, as "passed", "cached" or "failed". */
+    async runTasks(args, options) {
+      const record = path.join(environment.NX_CACHE_DIRECTORY, 'run.json');
+      fs.rmSync(record, { force: true });
+      const result = await run('nx', args, options);
+      return { ...result, tasks: fs.existsSync(record) ? tasksIn(record) : {} };
+    },
     /** The installed command. */
     nxStale: (args, options) => run('nx-stale', args, options),
   };
+}
+
+function tasksIn(record) {
+  const outcomeOf = ({ status, cacheStatus }) => {
+    if (status !== 0) return 'failed';
+    return { 'local-cache-hit': 'cached', 'remote-cache-hit': 'cached remotely' }[cacheStatus] ?? 'passed';
+  };
+  const { tasks } = JSON.parse(fs.readFileSync(record, 'utf8'));
+  // A `-refs` task only passes a selection on.
+  return Object.fromEntries(
+    tasks.filter(({ projectName }) => !projectName.endsWith('-refs')).map((task) => [task.taskId, outcomeOf(task)]),
+  );
 }

@@ -1,6 +1,7 @@
 // Splits the cached checks into one task for each project. Together the tasks give the findings of one full run.
 import picomatch from 'picomatch';
 import { CHECKS } from './checks/index.ts';
+import { unrenderedLogs } from './checks/renders/own/targets.ts';
 import { filesInScope } from './checks/skip.ts';
 import { groupBy } from './collections.ts';
 import { CONFIG_FILE } from './config/load.ts';
@@ -47,7 +48,9 @@ const subjectGlobs = (context: Context): string[] => [
 export function listTasks(context: Context): Task[] {
   const globs = subjectGlobs(context).map((glob) => picomatch.makeRe(glob, { dot: true, windows: false }));
   const subjects = filesInScope(context).filter((file) => globs.some((glob) => glob.test(file)));
-  const byOwner = groupBy(subjects, (file) => ownerOf(context.workspace, file));
+  // A render that the config asks for is a subject before its build log exists.
+  if (selectedChecks(context).includes('renders')) subjects.push(...unrenderedLogs(context));
+  const byOwner = groupBy(subjects.sort(), (file) => ownerOf(context.workspace, file));
   const outer = new Set([...byOwner.keys()].flatMap((project) => (project ? ancestorsOf(project.root) : [])));
   const owned = [...byOwner].flatMap(([project, files]) =>
     project ? [{ project, files, hasNested: outer.has(project.root) }] : [],

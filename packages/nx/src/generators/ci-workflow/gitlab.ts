@@ -1,0 +1,46 @@
+import { REPORTS } from '#core/task-reports/files.ts';
+import { NODE_VERSION, type Pipeline } from './steps.ts';
+
+const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
+
+/** Only jobs, so that another pipeline can include the file. */
+export function gitlabJobs(pipeline: Pipeline): object {
+  const { shards, prefix } = pipeline;
+  // git and Nx ignore this folder, so the file cannot outdate a report.
+  const codeQuality = `${REPORTS}/code-quality.json`;
+  return {
+    '.nx-stale': {
+      image: `node:${NODE_VERSION}`,
+      variables: { GIT_DEPTH: '0' },
+      rules: [
+        { if: '$CI_PIPELINE_SOURCE == "merge_request_event"' },
+        { if: '$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH' },
+      ],
+      before_script: [
+        // The job's user need not own the checkout, and git then refuses to read it.
+        'export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=safe.directory GIT_CONFIG_VALUE_0="$CI_PROJECT_DIR"',
+        ...(prefix ? [`cd ${quoted(prefix)}`] : []),
+        ...pipeline.install,
+        'export NX_BASE="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"',
+      ],
+    },
+    'nx-stale': {
+      extends: '.nx-stale',
+      ...(shards > 1 && { parallel: shards }),
+      script: [...(shards > 1 ? ['SHARD="$CI_NODE_INDEX/$CI_NODE_TOTAL"'] : []), ...pipeline.check],
+      artifacts: { when: 'always', paths: [prefix + REPORTS], expire_in: '1 day' },
+    },
+    'nx-stale-report': {
+      extends: '.nx-stale',
+      needs: ['nx-stale'],
+      when: 'always',
+      script: [
+        `${pipeline.history} || status=$?`,
+        // The jobs above have the verdict. GitLab itself works out which findings are new.
+        `${pipeline.report} --format gitlab --output ${codeQuality} --fail-on never`,
+        'exit "${status:-0}"',
+      ],
+      artifacts: { when: 'always', reports: { codequality: prefix + codeQuality } },
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import { logger, readNxJson, type Tree } from '@nx/devkit';
+import { stringify } from 'yaml';
+import { UsageError } from '#core/errors.ts';
+import { git } from '#core/workspace/git.ts';
+import { decode } from '#core/workspace/text.ts';
+import { PLUGIN, targetNamesOf } from '../../options.ts';
+import { registeredOptions } from '../../registration.ts';
+import { githubWorkflow } from './github.ts';
+import { gitlabJobs } from './gitlab.ts';
+import { pipelineOf } from './steps.ts';
+
+export interface CiWorkflowOptions {
+  ci?: 'github' | 'gitlab';
+  shards?: number;
+  overwrite?: boolean;
+}
+
+// GitLab allows 200 parallel jobs, and GitHub 256.
+const MOST_SHARDS = 200;
+const HEADER = '# Written by `nx g nx-stale:ci-workflow`, and yours to edit.\n';
+const [GITLAB_MAIN, GITLAB_INCLUDED] = ['.gitlab-ci.yml', '.gitlab/nx-stale.yml'];
+
+export default async function ciWorkflow(tree: Tree, options: CiWorkflowOptions = {}): Promise<void> {
+  const { shards = 1, overwrite = false } = options;
+  if (!Number.isInteger(shards) || shards < 1 || shards > MOST_SHARDS) {
+    throw new UsageError(`--shards must be a whole number from 1 to ${MOST_SHARDS}`);
+  }
+  const nxJson = readNxJson(tree) ?? {};
+  const registered = registeredOptions(nxJson);
+  // Nx takes a target that no project has for a success.
+  if (!registered) throw new UsageError(`${PLUGIN} is not in nx.json; run \`nx g nx-stale:init\` first`);
+
+  // Both providers read their files at the top of the repository, which may lie above the workspace.
+  const prefix = (await git(tree.root, ['rev-parse', '--show-prefix']).catch(() => '')).replace(/\n$/, '');
+  const atTop = (path: string): string => prefix.replace(/[^/]+/g, '..') + path;
+  const textAt = (path: string): string | undefined => {
+    const bytes = tree.exists(atTop(path)) ? tree.read(atTop(path)) : null;
+    return bytes ? decode(bytes).replaceAll('\r\n', '\n') : undefined;
+  };
+  const write = (path: string, content: object): void => {
+    const text = HEADER + stringify(content, { lineWidth: 0, aliasDuplicateObjects: false });
+    const old = textAt(path);
+    if (old === text) return;
+    if (old !== undefined && !overwrite) throw new UsageError(`${path} exists and differs; --overwrite replaces it`);
+    tree.write(atTop(path), text);
+  };
+
+  const pipeline = pipelineOf(tree, targetNamesOf(registered), { shards, prefix });
+  const gitlabMain = textAt(GITLAB_MAIN);
+  if ((options.ci ?? (gitlabMain === undefined ? 'github' : 'gitlab')) === 'github') {
+    const branch = (nxJson.defaultBase ?? 'main').replace(/^(?:refs\/(?:heads|remotes)\/)?(?:origin\/)?/, '');
+    const nodeVersionFile = ['.nvmrc', '.node-version'].find((file) => tree.exists(file));
+    write('.github/workflows/nx-stale.yml', githubWorkflow(pipeline, branch, nodeVersionFile));
+    return;
+  }
+  write(GITLAB_INCLUDED, gitlabJobs(pipeline));
+  if (gitlabMain === undefined) tree.write(atTop(GITLAB_MAIN), stringify({ include: [{ local: GITLAB_INCLUDED }] }));
+  else if (!gitlabMain.includes(GITLAB_INCLUDED)) {
+    logger.warn(`The jobs run once ${GITLAB_MAIN} has:\n\ninclude:\n  - local: ${GITLAB_INCLUDED}\n`);
+  }
+}

@@ -1,0 +1,55 @@
+// The shell commands of a CI run. They are the same for every provider, and read NX_BASE and SHARD.
+import type { Tree } from '@nx/devkit';
+import type { TargetNames } from '../../options.ts';
+
+interface PackageManager {
+  install: string[];
+  /** Runs an installed program, and adds nothing to its output. */
+  exec: string;
+}
+
+const PACKAGE_MANAGERS: [marks: string[], manager: PackageManager][] = [
+  [['pnpm-lock.yaml'], { install: ['corepack enable', 'pnpm install --frozen-lockfile'], exec: 'pnpm exec' }],
+  [['.yarnrc.yml'], { install: ['corepack enable', 'yarn install --immutable'], exec: 'yarn run' }],
+  [['yarn.lock'], { install: ['yarn install --frozen-lockfile'], exec: 'yarn run --silent' }],
+  [['bun.lock', 'bun.lockb'], { install: ['npm install --global bun', 'bun install --frozen-lockfile'], exec: 'bunx' }],
+  [['package-lock.json', 'npm-shrinkwrap.json'], { install: ['npm ci'], exec: 'npx' }],
+];
+
+export interface Pipeline {
+  shards: number;
+  /** Where the workspace lies in its repository: empty, or a path that ends in `/`. */
+  prefix: string;
+  install: string[];
+  /** Checks the affected projects, or all of them when NX_BASE is empty. */
+  check: string[];
+  history: string;
+  /** Takes flags. */
+  report: string;
+}
+
+export function pipelineOf(
+  tree: Tree,
+  names: TargetNames,
+  { shards, prefix }: Pick<Pipeline, 'shards' | 'prefix'>,
+): Pipeline {
+  const [, { install, exec } = { install: ['npm install'], exec: 'npx' }] =
+    PACKAGE_MANAGERS.find(([marks]) => marks.some((file) => tree.exists(file))) ?? [];
+  const [nx, target] = [`${exec} nx`, `-t ${names.targetName}`];
+  const whole = [`if [ -n "$NX_BASE" ]; then ${nx} affected ${target}; else ${nx} run-many ${target}; fi`];
+  const sharded = [
+    `projects=$(${nx} show projects \${NX_BASE:+--affected} ${target} --json | ${exec} nx-stale shard "$SHARD")`,
+    // Given an empty list, Nx would run every project.
+    `if [ -n "$projects" ]; then ${nx} run-many ${target} -p "$projects"; fi`,
+  ];
+  return {
+    shards,
+    prefix,
+    install,
+    check: shards > 1 ? sharded : whole,
+    history: `${nx} run-many -t ${names.historyTargetName}`,
+    report: `${exec} nx-stale report`,
+  };
+}
+
+export const NODE_VERSION = '24';

@@ -1,0 +1,54 @@
+import { type GeneratorCallback, logger, type Tree } from '@nx/devkit';
+import { type Context, saveCaches } from '#core/context.ts';
+import { UsageError } from '#core/errors.ts';
+import { planBaseline } from '#core/findings/plan-baseline.ts';
+import { printable } from '#core/report/printable.ts';
+import { runChecks } from '#core/run.ts';
+import type { Change } from '#core/transaction/change.ts';
+import { applyToTree, backupAfterFlush } from '#core/transaction/virtual.ts';
+import { contextOfTree } from '../../tree-context.ts';
+import { planRegistration } from './register.ts';
+import { baselineLines, findingLines, offerLines } from './survey.ts';
+
+export interface InitOptions {
+  targetName?: string;
+  sites?: boolean;
+  baseline?: boolean;
+}
+
+/** Running it again changes nothing. */
+export default async function init(tree: Tree, options: InitOptions = {}): Promise<GeneratorCallback> {
+  const changes: Change[] = [];
+  const write = (more: readonly Change[]): void => {
+    applyToTree(tree, more);
+    changes.push(...more);
+  };
+  // A fault in nx-stale.json should not undo `nx add`.
+  const context = await contextOfTree(tree).catch((error: unknown) => {
+    if (!(error instanceof UsageError) || options.sites || options.baseline) throw error;
+    logger.warn(`nx-stale could not check the workspace: ${printable(error.message)}`);
+    return undefined;
+  });
+  const registration = planRegistration(tree, context?.workspace, options.targetName);
+  write(registration.changes);
+
+  const lines = context ? await survey(context, options, write) : [];
+  const { targetName } = registration.names;
+  const next = `Run \`nx affected -t ${targetName}\`. \`nx g nx-stale:ci-workflow\` adds it to your CI.`;
+  logger.info(['', ...lines, next, ''].join('\n'));
+  const saveBackup = backupAfterFlush(tree, 'init', changes);
+  return async () => {
+    if (context) saveCaches(context);
+    await saveBackup();
+  };
+}
+
+async function survey(context: Context, options: InitOptions, write: (changes: Change[]) => void): Promise<string[]> {
+  if (!options.baseline) {
+    const report = await runChecks(context, { diagnose: false });
+    return [...findingLines(report), ...offerLines(report)];
+  }
+  const plan = await planBaseline(context);
+  if (plan.change) write([plan.change]);
+  return [...findingLines(plan.report), ...baselineLines(plan)];
+}

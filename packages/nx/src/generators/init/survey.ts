@@ -1,0 +1,35 @@
+// What `init` says about the workspace.
+import { counted } from '#core/collections.ts';
+import type { BaselinePlan } from '#core/findings/plan-baseline.ts';
+import { BASELINE_FILE } from '#core/findings/baseline.ts';
+import { printable } from '#core/report/printable.ts';
+import type { Report } from '#core/report/report.ts';
+import { verdictOf } from '#core/report/wording.ts';
+
+const CAUSES_SHOWN = 5;
+
+export function findingLines({ summary, causes }: Report): string[] {
+  const rest = causes.length - CAUSES_SHOWN;
+  return [
+    verdictOf(summary),
+    ...causes.slice(0, CAUSES_SHOWN).map(({ cause, count }) => `${String(count).padStart(5)}  ${printable(cause)}`),
+    ...(rest > 0 ? [`       … and ${counted(rest, 'more cause')}`] : []),
+  ];
+}
+
+export function offerLines({ summary }: Report): string[] {
+  if (summary.findings === 0) return [];
+  return [
+    '`nx-stale` shows each finding, and `nx-stale fix` previews the repairs.',
+    "To accept today's findings, so that only new ones fail, run `nx g nx-stale:init --baseline`.",
+  ];
+}
+
+export function baselineLines({ accepted, conflicts }: BaselinePlan): string[] {
+  return [
+    accepted > 0
+      ? `${BASELINE_FILE} accepts ${counted(accepted, 'finding')}. Commit it.`
+      : 'There is nothing to accept.',
+    ...(conflicts.length > 0 ? [`No baseline accepts the ${counted(conflicts.length, 'merge conflict')}.`] : []),
+  ];
+}
