@@ -1,14 +1,14 @@
 // A doc as its readers see it: on GitHub, or in the site that it is a page of.
 import type { Context } from '../context.ts';
 import type { Doc } from '../documents/doc.ts';
-import { siteOf } from '../sites/index.ts';
+import { knownSiteOf } from '../sites/known.ts';
 import { isDoc, nameOf } from '../workspace/paths.ts';
 
 /** Undefined unless the path leads to a file. Throws `Unreadable`. */
 export function readDoc(context: Context, path: string): Doc | undefined {
   return context.workspace.memo(`doc ${path}`, () => {
     const bytes = context.workspace.read(path);
-    return bytes && context.library.factsOf(path, bytes, siteOf(context, path)?.dialect);
+    return bytes && context.library.factsOf(path, bytes, knownSiteOf(context, path)?.dialect);
   });
 }
 

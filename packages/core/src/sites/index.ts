@@ -1,7 +1,15 @@
 import type { Context } from '../context.ts';
+import { hostsOf } from './hosts.ts';
+import { inferredSiteOf } from './inferred.ts';
+import { knownSiteOf } from './known.ts';
 import type { Site } from './site.ts';
 
-/** The site that this doc is a page of. */
-export function siteOf(_context: Context, _doc: string): Site | undefined {
-  return undefined;
+/**
+ * The site that this doc is a page of, or a part of a page of, be its rules known or not.
+ * It can ask many questions: a cached check starts with `knownSiteOf`.
+ */
+export function siteOf(context: Context, doc: string): Site | undefined {
+  const known = knownSiteOf(context, doc);
+  if (!known) return inferredSiteOf(context, doc);
+  return (known.publishes?.(doc) ?? true) || hostsOf(context, doc).length > 0 ? known : undefined;
 }

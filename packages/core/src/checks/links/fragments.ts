@@ -1,12 +1,14 @@
 import { counted } from '../../collections.ts';
 import type { Context } from '../../context.ts';
-import { type Anchor, githubAnchors } from '../../documents/anchors.ts';
+import type { Anchor } from '../../documents/anchors.ts';
 import { parseLineRange } from '../../documents/url.ts';
 import { Unreadable } from '../../errors.ts';
-import { siteOf } from '../../sites/index.ts';
+import { knownSiteOf } from '../../sites/known.ts';
 import { childOf, isDoc } from '../../workspace/paths.ts';
 import { splitLines } from '../../workspace/text.ts';
-import { readDoc } from '../docs.ts';
+import { anchorsOf, doubtAbout, isReadme, isReadOnGitHub } from './anchors.ts';
+
+export { anchorsOf };
 
 export interface FragmentFault {
   verdict: 'anchor-missing' | 'range-out-of-bounds' | 'unverifiable';
@@ -16,49 +18,46 @@ export interface FragmentFault {
 
 const READMES = ['README.md', 'readme.md', 'Readme.md', 'README.markdown', 'README.mdx'];
 
-/** The anchors of `target` for a reader who comes from the doc `from`. Undefined when they cannot be known. */
-export function anchorsOf(context: Context, from: string, target: string): readonly Anchor[] | undefined {
-  const site = siteOf(context, target);
-  const isWithinSite = site !== undefined && site === siteOf(context, from);
-  return context.workspace.memo(`anchors ${isWithinSite} ${target}`, () => {
-    const doc = readDoc(context, target);
-    if (!doc) return undefined;
-    return isWithinSite ? site.anchorsOf(target, doc) : githubAnchors(doc, context.settings.anchors);
-  });
-}
+// GitHub's own: the theme of an image, and the tabs of a repository's front page.
+const BUILT_IN = /^gh-(?:dark|light)-mode-only$|-ov-file$/;
 
 /** Undefined when the fragment leads somewhere. */
 export function fragmentFault(
   context: Context,
   from: string,
   target: string,
-  fragment: string,
+  written: string,
 ): FragmentFault | undefined {
-  if (fragment === '' || fragment.toLowerCase() === 'top' || fragment.startsWith(':~:')) return undefined;
-  const { workspace } = context;
-  if (workspace.resolve(target).kind === 'directory') {
-    const readme = READMES.map((name) => childOf(target, name)).find((path) => workspace.has(path));
-    const real = readme === undefined ? undefined : workspace.resolve(readme);
-    if (real?.kind !== 'file')
-      return { verdict: 'unverifiable', target, evidence: 'the folder has no Markdown README' };
-    return fragment === 'readme' ? undefined : fragmentFault(context, from, real.path, fragment);
-  }
+  const [fragment = ''] = written.split(':~:', 1);
+  if (fragment === '' || fragment.toLowerCase() === 'top' || BUILT_IN.test(fragment)) return undefined;
+  const file = context.workspace.resolve(target).kind === 'directory' ? pageOfFolder(context, target) : target;
+  if (file === undefined) return { verdict: 'unverifiable', target, evidence: 'the folder has no Markdown README' };
+  if (fragment === 'readme' && isReadme(file)) return undefined;
   try {
-    return faultInFile(context, from, target, fragment.split(':~:', 1)[0] ?? '');
+    return faultInFile(context, from, file, fragment);
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
-    return { verdict: 'unverifiable', target, evidence: `${error.file} is unreadable: ${error.message}` };
+    return { verdict: 'unverifiable', target: file, evidence: `${error.file} is unreadable: ${error.message}` };
   }
+}
+
+/** Its README. Failing that, the link is a route, and means the page of the folder's name. */
+function pageOfFolder({ workspace }: Context, dir: string): string | undefined {
+  const readmes = READMES.map((name) => childOf(dir, name));
+  const candidates = dir === '.' ? ['.github/README.md', ...readmes] : [...readmes, `${dir}.md`, `${dir}/index.md`];
+  const page = candidates.find((path) => workspace.has(path));
+  const real = page === undefined ? undefined : workspace.resolve(page);
+  return real?.kind === 'file' ? real.path : undefined;
 }
 
 function faultInFile(context: Context, from: string, target: string, fragment: string): FragmentFault | undefined {
   const { workspace } = context;
   const anchors = isDoc(target) ? anchorsOf(context, from, target) : undefined;
+  const ids = anchors && idsOf(anchors);
   // GitHub also tries the fragment in lower case, and prefixes every id.
-  const spellings = siteOf(context, from)
-    ? [fragment]
-    : [fragment, fragment.toLowerCase(), fragment.replace(/^user-content-/, '')];
-  if (anchors?.some(({ id }) => spellings.includes(id))) return undefined;
+  const onGitHub = isReadOnGitHub(context, from) || !knownSiteOf(context, target);
+  const spellings = onGitHub ? [fragment, fragment.toLowerCase(), fragment.replace(/^user-content-/, '')] : [fragment];
+  if (spellings.some((spelling) => ids?.has(spelling))) return undefined;
 
   const range = parseLineRange(fragment);
   if (range) {
@@ -66,6 +65,16 @@ function faultInFile(context: Context, from: string, target: string, fragment: s
     if (range.first >= 1 && range.last <= length) return undefined;
     return { verdict: 'range-out-of-bounds', target, evidence: `${target} has ${counted(length, 'line')}` };
   }
-  if (!anchors) return { verdict: 'unverifiable', target, evidence: `the anchors of ${target} are not known` };
+  const doubt = anchors ? doubtAbout(context, from, target, fragment) : `the anchors of ${target} are not known`;
+  if (doubt !== undefined) return { verdict: 'unverifiable', target, evidence: doubt };
   return { verdict: 'anchor-missing', target, evidence: `${target} has no heading or id "${fragment}"` };
+}
+
+const idSets = new WeakMap<readonly Anchor[], Set<string>>();
+
+/** A page with a table of contents links to each of its headings, so a search of the list would be quadratic. */
+function idsOf(anchors: readonly Anchor[]): Set<string> {
+  let ids = idSets.get(anchors);
+  if (!ids) idSets.set(anchors, (ids = new Set(anchors.map(({ id }) => id.normalize('NFC')))));
+  return ids;
 }

@@ -2,18 +2,35 @@ import type { Context } from '../../context.ts';
 import type { Link } from '../../documents/doc.ts';
 import { parseUrl } from '../../documents/url.ts';
 import type { Problem } from '../../findings/finding.ts';
+import { declaredSites } from '../../sites/declared.ts';
+import { RENDERERS, sitesOfRenderer } from '../../sites/known.ts';
 import { isDoc, nameOf } from '../../workspace/paths.ts';
 import { type Check, examineEach, type Outcome } from '../check.ts';
 import { docsAmong, readDoc } from '../docs.ts';
+import { skipTest } from '../skip.ts';
 import { AGENT_FILES, AGENT_FOLDERS } from '../subjects.ts';
 import { type LinkVerdict, resolveLink } from './resolve.ts';
 
-export const check: Check = (context, { files }) => {
+export const check: Check = (context, { files, isWorkspace }) => {
   const outcome = examineEach(docsAmong(context, files), (doc, found) => checkDoc(context, doc, found));
   const symlinks = files.filter((file) => context.workspace.tree.kindOf(file) === 'symlink' && isForReaders(file));
   outcome.problems.push(...symlinks.flatMap((file) => danglingProblem(context, file) ?? []));
+  if (isWorkspace) checkSites(context, outcome);
   return outcome;
 };
+
+/** A site that cannot be read leaves its links unverifiable, so the cause is said once, for the workspace. */
+function checkSites(context: Context, { problems, hints }: Outcome): void {
+  const isSkipped = skipTest(context);
+  for (const [name, renderer] of Object.entries(RENDERERS)) {
+    const configs = [...sitesOfRenderer(context, name, renderer).byConfig.keys()].filter((file) => !isSkipped(file));
+    problems.push(...examineEach(configs, (config) => renderer.validate(context, config)).problems);
+  }
+  for (const { home } of declaredSites(context)) {
+    if (context.workspace.resolve(home).kind !== 'directory')
+      hints.push(`"sites" names ${home}, which is not a folder`);
+  }
+}
 
 function checkDoc(context: Context, file: string, { problems, references }: Outcome): void {
   for (const link of readDoc(context, file)?.links ?? []) {
@@ -43,15 +60,15 @@ function problemOf(file: string, { line, column, url: ref }: Link, result: LinkV
   const tier = fragment ? 2 : undefined;
   switch (result.verdict) {
     case 'target-missing':
-      return { ...base, tier, evidence: `${target} does not exist` };
+      return { ...base, tier, evidence: result.evidence ?? `${target} does not exist` };
     case 'case-only-match':
       return { ...base, tier, evidence: `the letter case differs: it is ${target}` };
     case 'target-ignored':
       return { ...base, evidence: `git ignores ${target}, so a fresh checkout lacks it` };
     case 'route-missing':
-      return { ...base, evidence: `no page here has the route ${target}` };
+      return { ...base, evidence: result.evidence ?? `no page here has the route ${target}` };
     default:
-      return { ...base, subject: `${target}#${fragment}`, evidence: 'evidence' in result ? result.evidence : '' };
+      return { ...base, subject: `${target}#${fragment}`, evidence: ('evidence' in result && result.evidence) || '' };
   }
 }
 

@@ -1,9 +1,14 @@
 import type { Context } from '../../context.ts';
 import type { Link } from '../../documents/doc.ts';
 import { type LinkUrl, parseUrl } from '../../documents/url.ts';
-import { siteOf } from '../../sites/index.ts';
-import type { Destination } from '../../sites/site.ts';
-import { resolveOnGitHub } from './files.ts';
+import { hostsOf } from '../../sites/hosts.ts';
+import { inferredSiteOf } from '../../sites/inferred.ts';
+import { knownSiteOf } from '../../sites/known.ts';
+import { unverifiable } from '../../sites/missing.ts';
+import { type Destination, isFound, type KnownSite } from '../../sites/site.ts';
+import { isWithin } from '../../workspace/paths.ts';
+import { isReadOnGitHub } from './anchors.ts';
+import { pathFrom, resolveOnGitHub } from './files.ts';
 import { type FragmentFault, fragmentFault } from './fragments.ts';
 
 export type LinkVerdict = Destination | FragmentFault;
@@ -18,22 +23,63 @@ export function destinationOf(
   link: Link,
   url: LinkUrl = parseUrl(link.url),
 ): Destination {
-  if (url.path === '') return { verdict: 'resolved', target: doc };
-  const destination = siteOf(context, doc)?.resolve(doc, link, url) ?? resolveOnGitHub(context, doc, url.path);
-  if (destination.verdict !== 'target-missing' && destination.verdict !== 'route-missing') return destination;
-  const { target } = destination;
-  if (PLACEHOLDER.test(url.path)) return { verdict: 'unverifiable', target, evidence: 'it holds a placeholder' };
-  if (/^[A-Z]/.test(link.element ?? '') && !siteOf(context, doc)) {
-    return { verdict: 'unverifiable', target, evidence: `the component ${link.element} decides where it leads` };
-  }
-  return destination;
+  return wherePlaced(context, doc, (page) => destinationFrom(context, page, link, url));
 }
 
 /** The verdict on one link of `doc`, fragment included. */
 export function resolveLink(context: Context, doc: string, link: Link): LinkVerdict {
   const url = parseUrl(link.url);
-  const destination = destinationOf(context, doc, link, url);
-  const isFound = destination.verdict === 'resolved' || destination.verdict === 'resolved-case-insensitively';
-  if (!isFound || url.fragment === undefined) return destination;
-  return fragmentFault(context, doc, destination.target, url.fragment) ?? destination;
+  return wherePlaced(context, doc, (page) => {
+    const destination = destinationFrom(context, page, link, url);
+    if (!isFound(destination) || url.fragment === undefined) return destination;
+    const { path: target } = context.workspace.resolve(destination.target);
+    return fragmentFault(context, page, target, url.fragment) ?? destination;
+  });
+}
+
+/** A link that fails where it is written may be meant for a page that includes the doc. */
+function wherePlaced<Verdict extends LinkVerdict>(
+  context: Context,
+  doc: string,
+  judge: (page: string) => Verdict,
+): Verdict {
+  const own = judge(doc);
+  if (isFound(own) || (own.verdict === 'unverifiable' && !isReadOnGitHub(context, doc))) return own;
+  const hosted = hostsOf(context, doc).map(judge);
+  const best = hosted.find(isFound) ?? hosted.find(({ verdict }) => verdict === 'unverifiable');
+  const isPart = knownSiteOf(context, doc)?.publishes?.(doc) === false || own.verdict === 'unverifiable';
+  return best ?? (isPart ? hosted[0] : undefined) ?? own;
+}
+
+function destinationFrom(context: Context, doc: string, link: Link, url: LinkUrl): Destination {
+  if (url.path === '') return { verdict: 'resolved', target: doc };
+  const site = knownSiteOf(context, doc);
+  const destination = site ? resolveInSite(context, site, doc, link, url) : resolveOutside(context, doc, link, url);
+  if (destination.verdict !== 'target-missing' && destination.verdict !== 'route-missing') return destination;
+  const { target } = destination;
+  if (PLACEHOLDER.test(url.path)) return unverifiable('it holds a placeholder', target);
+  const { element = '' } = link;
+  const isPlainLink =
+    !/^[A-Z]|-/.test(element) || (site !== undefined && /^(?:Link|LinkCard|LinkButton)$/.test(element));
+  return isPlainLink ? destination : unverifiable(`the component ${element} decides where it leads`, target);
+}
+
+function resolveOutside(context: Context, doc: string, link: Link, url: LinkUrl): Destination {
+  const destination = resolveOnGitHub(context, doc, url.path);
+  if (isFound(destination) || destination.verdict === 'case-only-match') return destination;
+  return inferredSiteOf(context, doc)?.resolve(doc, link, url) ?? destination;
+}
+
+/** A link that works on GitHub is not out of date, even where the site cannot follow it. */
+function resolveInSite(context: Context, site: KnownSite, doc: string, link: Link, url: LinkUrl): Destination {
+  const destination = site.resolve(doc, link, url);
+  if (isFound(destination)) return destination;
+  const { kind, path: target } = context.workspace.resolve(pathFrom(doc, url.path));
+  // A folder does not stand in for a page that is gone, though.
+  const mayBeRoute = url.path.startsWith('/') || site.folders.some((folder) => isWithin(target, folder));
+  const works = kind === 'file' || (kind === 'directory' && (!mayBeRoute || isReadOnGitHub(context, doc)));
+  if (works) return { verdict: 'resolved', target };
+  return site.publishes?.(doc) === false && !url.path.startsWith('/')
+    ? resolveOnGitHub(context, doc, url.path)
+    : destination;
 }

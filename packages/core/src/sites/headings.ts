@@ -1,0 +1,50 @@
+// What the renderers' rules for anchors have in common.
+import type { Context } from '../context.ts';
+import type { Anchor } from '../documents/anchors.ts';
+import type { Doc } from '../documents/doc.ts';
+import { captures, proseOf } from './source.ts';
+
+/** The anchors of a doc, given the ids of each Markdown heading in turn. Renderers leave `<h2>` as it is. */
+export function anchorsFrom({ headings, ids }: Doc, idsOf: (text: string) => readonly string[]): Anchor[] {
+  const anchors = headings.flatMap(({ text, html }, heading) =>
+    html ? [] : idsOf(text).map((id) => ({ id, heading })),
+  );
+  return [...anchors, ...ids.map((id) => ({ id }))];
+}
+
+/** Splits off a trailing attribute list, such as `{#id .class}` or `{: key="value" }`. */
+export function splitAttributes(heading: string): { text: string; id?: string } {
+  const match = /\{:?[ ]*((?:[#.]|[\w-]+=)[^{}]*)\}\s*$/.exec(heading);
+  if (!match) return { text: heading };
+  const id = /(?:^|\s)(?:#|id=["']?)([^\s"']+)/.exec(match[1] ?? '')?.[1];
+  return { text: heading.slice(0, match.index).trimEnd(), id };
+}
+
+/** The ids that attribute lists give to paragraphs, links and the like. */
+export function attributeIds(context: Context, page: string): Anchor[] {
+  const prose = proseOf(context, page).replace(/^#{1,6} .*/gm, (line) => line.replace(/\{[^{}]*\}\s*$/, ''));
+  return captures(prose, /(\{[^{}\n]{2,300}\})/g).flatMap((list) => {
+    const { id } = splitAttributes(list);
+    return id === undefined ? [] : [{ id }];
+  });
+}
+
+/** A renderer drops `:tada:` from a slug only when it knows that emoji, so a heading with one has both slugs. */
+export function emojiVariants(text: string): string[] {
+  const bare = text.replace(/:[a-z0-9_+-]+:/g, '');
+  return bare === text ? [] : [bare];
+}
+
+/** Only the letters and digits, in which all sluggers agree. */
+export const lettersOf = (text: string): string =>
+  text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+
+/** For a site whose slugger is not known. */
+export function doubtAboutSlug(fragment: string, anchors: readonly Anchor[]): string | undefined {
+  const letters = lettersOf(fragment);
+  const near = anchors.find(({ id }) => lettersOf(id) === letters);
+  return near && `the site may spell the anchor "${near.id}" this way`;
+}

@@ -1,0 +1,141 @@
+// Sites whose rules are not known: those of other generators, and those that are built elsewhere. Such a site accepts
+// every link that GitHub does, so a check need ask about it only when a link fails there.
+import type { Context } from '../context.ts';
+import { parseUrl } from '../documents/url.ts';
+import { unlessUnreadable } from '../errors.ts';
+import { isGlob } from '../workspace/globs.ts';
+import { ancestorsOf, childOf, dirOf, isDoc, isOutside, isWithin, joinPath, nameOf } from '../workspace/paths.ts';
+import { findAmong, findFile, namesFile } from './files.ts';
+import { type Generator, GENERATORS } from './generators.ts';
+import { judgeMissing, unverifiable } from './missing.ts';
+import { filesServedAt, pathsFrom, plainAnchors } from './plain-site.ts';
+import type { Destination, Site } from './site.ts';
+import { proseOf } from './source.ts';
+
+export interface InferredSite extends Site {
+  /** The folder of its pages. */
+  root: string;
+  home: string;
+  /** Undefined for a site that is built elsewhere. */
+  generator: Generator | undefined;
+}
+
+const DOCS_FOLDER = /^(?:docs?|documentation|content|guides?|manual|handbook|wiki|website|site)$|[-_]docs$|^docs[-_]/i;
+
+export function inferredSiteOf(context: Context, doc: string): InferredSite | undefined {
+  const { workspace } = context;
+  return workspace.memo(`inferred site ${dirOf(doc)}`, () => {
+    // No generator publishes `.github` or an agent's folder.
+    const ancestors = ancestorsOf(doc);
+    const hidden = ancestors.findIndex((dir) => nameOf(dir).startsWith('.'));
+    const visible = ancestors.slice(0, ancestors[hidden] === '.' ? undefined : hidden);
+    for (const home of visible) {
+      for (const generator of GENERATORS) {
+        const root = generator.content.map((dir) => joinPath(home, dir)).find((dir) => isWithin(doc, dir));
+        if (root !== undefined && hasMarker(context, home, generator)) return siteAt(context, root, home, generator);
+      }
+    }
+    const root = visible.findLast((dir) => DOCS_FOLDER.test(nameOf(dir)));
+    return root !== undefined && linksByRoute(context, root) ? siteAt(context, root, root, undefined) : undefined;
+  });
+}
+
+const hasMarker = ({ workspace }: Context, home: string, { markers }: Generator): boolean =>
+  markers.some((marker) =>
+    isGlob(marker) ? workspace.glob(marker, home).length > 0 : workspace.has(childOf(home, marker)),
+  );
+
+/** Whether some link in the folder reaches a page as a route, and nothing as a path. */
+function linksByRoute(context: Context, root: string): boolean {
+  const { workspace, library } = context;
+  const worksOnlyAsRoute = (page: string, path: string): boolean => {
+    if (path === '' || namesFile(path)) return false;
+    const isRooted = path.startsWith('/');
+    if (workspace.resolve(joinPath(isRooted ? '.' : dirOf(page), path)).kind !== 'missing') return false;
+    const paths = isRooted ? [joinPath(root, path), joinPath('.', path)] : pathsFrom(page, path);
+    return paths.flatMap(filesServedAt).some((file) => isDoc(file) && isWithin(file, root) && workspace.has(file));
+  };
+  return workspace.memo(`links by route ${root}`, () =>
+    workspace.glob('**/*.md*', root).some((page) => {
+      const doc = unlessUnreadable(() => {
+        const bytes = isDoc(page) ? workspace.read(page) : undefined;
+        return bytes && library.factsOf(page, bytes);
+      });
+      return doc?.links.some(({ url }) => worksOnlyAsRoute(page, parseUrl(url).path));
+    }),
+  );
+}
+
+function siteAt(context: Context, root: string, home: string, generator: Generator | undefined): InferredSite {
+  return context.workspace.memo(`site at ${root}\0${home}`, () => {
+    const anchors = plainAnchors(context);
+    const site: InferredSite = {
+      renderer: generator?.name ?? 'a site built elsewhere',
+      root,
+      home,
+      generator,
+      anchorsOf: anchors.anchorsOf,
+      doubtAbout: (page, fragment, known) =>
+        generator?.hasLabels
+          ? 'it may be a label'
+          : (anchors.doubtAbout?.(page, fragment, known) ?? templateIn(context, page)),
+      resolve: (page, _link, { path }) =>
+        path.startsWith('/') ? resolveRooted(context, site, path) : resolveRelative(context, site, page, path),
+      routeOf: () => undefined,
+    };
+    return site;
+  });
+}
+
+const templateIn = (context: Context, page: string): string | undefined =>
+  /^[ \t]*(?:\{\{|\{%|\{:|import\s.*\.mdx?['"])/m.test(proseOf(context, page))
+    ? 'a template writes part of the page'
+    : undefined;
+
+const staticsAt = ({ root, home }: InferredSite, path: string): string[] =>
+  [home, root].flatMap((dir) =>
+    ['static', 'public', 'assets', '.vuepress/public'].map((name) => joinPath(dir, name, path)),
+  );
+
+function resolveRooted(context: Context, site: InferredSite, path: string): Destination {
+  const route = joinPath(path);
+  const starts = [...new Set(['.', site.root, site.home])];
+  const found = findAmong(context, [
+    ...starts.flatMap((dir) => filesServedAt(joinPath(dir, route))),
+    ...staticsAt(site, route),
+  ]);
+  if (found) return found;
+  // A file that would lie in a folder of this tree is missing from it. Any other may lie where the site is built.
+  const start = starts.find((dir) => {
+    const folder = joinPath(dir, dirOf(route));
+    return isDoc(route)
+      ? context.workspace.resolve(folder).kind === 'directory'
+      : folder !== dir && context.workspace.resolve(folder).kind === 'directory';
+  });
+  if (namesFile(route) && start !== undefined && (!site.generator || isDoc(route)))
+    return findFile(context, [joinPath(start, route)]);
+  return unverifiable(`it may be a route of ${site.renderer}`);
+}
+
+function resolveRelative(context: Context, site: InferredSite, page: string, path: string): Destination {
+  const paths = pathsFrom(page, path);
+  const [beside = '.'] = paths;
+  const found = findAmong(context, [beside], ['file', 'directory']) ?? findAmong(context, paths.flatMap(filesServedAt));
+  if (found) return found;
+  if (namesFile(path)) {
+    // Some generators start at the top of the site, and mdBook and VuePress call a README `index`.
+    const fromTop = joinPath('/', path);
+    const others = [
+      joinPath(site.root, fromTop),
+      ...staticsAt(site, fromTop),
+      beside.replace(/index\.md$/, 'README.md'),
+    ];
+    const mayBe = site.generator && (site.generator.name === 'Docsify' || !isDoc(path) ? others : others.slice(-1));
+    return (mayBe && findAmong(context, mayBe)) ?? judgeMissing(context, { target: beside });
+  }
+  if (site.generator?.hasLabels) return unverifiable('it may be a label');
+  const [target = beside] = filesServedAt(beside);
+  if (isOutside(target) || !isWithin(target, site.root)) return unverifiable('it leads out of the site');
+  if (context.workspace.isIgnored(target)) return judgeMissing(context, { target });
+  return { verdict: 'route-missing', target, evidence: `no page here has this route: ${target} does not exist` };
+}

@@ -1,0 +1,78 @@
+// A link that no file answers is broken only when nothing else can answer it.
+import type { Context } from '../context.ts';
+import { unlessUnreadable } from '../errors.ts';
+import { childOf, dirOf, isDoc } from '../workspace/paths.ts';
+import { namesFile, withoutExtension } from './files.ts';
+import { joinRoute, matchRoute, plainRoute } from './routes.ts';
+import type { Destination } from './site.ts';
+
+export interface Miss {
+  /** The file that would answer the link. */
+  target: string;
+  /** Undefined for a link that the renderer looks up as a file. */
+  route?: string;
+  /** Patterns for the routes that the renderer makes without a file. */
+  generated?: readonly string[];
+  /** Where the host's redirect rules may lie, besides the root. */
+  hostFolders?: readonly string[];
+  /** A setting that bears on the link and that cannot be known. */
+  unknown?: string;
+  /** What may add pages of which nothing is known, such as "the plugin x". */
+  generator?: string;
+}
+
+export const unverifiable = (evidence: string, target?: string): Destination => ({
+  verdict: 'unverifiable',
+  target,
+  evidence,
+});
+
+// Feeds, sitemaps and the like are written by the build in every renderer.
+const BUILD_OUTPUT =
+  /\/(?:llms[\w-]*\.txt|robots\.txt|404(?:\.html|\/)?|(?:sitemap|feed|rss|atom)[\w-]*\.(?:xml|rss|atom|json))$/;
+
+export function judgeMissing(context: Context, miss: Miss): Destination {
+  const { workspace } = context;
+  const { target, route, unknown, generator } = miss;
+  if (unknown !== undefined) return unverifiable(`the site's ${unknown} cannot be known without running it`, target);
+  if (route !== undefined) {
+    const matches = (pattern: string): boolean =>
+      [route, plainRoute(route)].some((spelling) => matchRoute(pattern, spelling));
+    if (BUILD_OUTPUT.test(route) || miss.generated?.some(matches)) {
+      return unverifiable('the site makes this route when it is built', target);
+    }
+    const folders = new Set(['.', ...(miss.hostFolders ?? [])]);
+    if ([...folders].some((dir) => redirectsIn(context, dir).some(matches))) {
+      return unverifiable("the site's host redirects it", target);
+    }
+  }
+  if (workspace.isIgnored(target)) return unverifiable('git ignores it, so the build may generate it', target);
+
+  const isPage = route !== undefined && !namesFile(route);
+  const evidence = isPage ? `no page has the route ${route}` : `${target} does not exist`;
+  const mayBeFolder = isPage && isDoc(target) && workspace.isIgnored(withoutExtension(target), { directory: true });
+  const maker = generator ?? (mayBeFolder ? 'a git-ignored folder' : undefined);
+  if (maker === undefined) return { verdict: 'target-missing', target, evidence };
+  // Generated pages mostly have a folder to themselves. Among written ones, a missing page is worth a look.
+  if (workspace.resolve(dirOf(target)).kind !== 'directory') return unverifiable(`${maker} may supply it`, target);
+  return { verdict: 'route-missing', target, evidence: `${evidence}, unless ${maker} supplies it` };
+}
+
+const REDIRECT_FILES = {
+  _redirects: /^[ \t]*(\/\S*)[ \t]+\S/gm,
+  'netlify.toml': /^[ \t]*from[ \t]*=[ \t]*["'](\/[^"'\n]*)/gm,
+  'vercel.json': /"source"\s*:\s*"(\/[^"]*)"\s*,\s*"destination"/g,
+};
+
+/** A rule for every route is a page for errors, and proves nothing. */
+function redirectsIn({ workspace }: Context, dir: string): string[] {
+  return workspace.memo(`host redirects ${dir}`, () =>
+    Object.entries(REDIRECT_FILES)
+      .flatMap(([name, rule]) => {
+        const file = childOf(dir, name);
+        const text = workspace.has(file) ? unlessUnreadable(() => workspace.text(file)) : undefined;
+        return [...(text ?? '').matchAll(rule)].map(([, pattern = '']) => joinRoute(pattern));
+      })
+      .filter((pattern) => !matchRoute(pattern, '/\0/\0')),
+  );
+}

@@ -1,0 +1,34 @@
+// What holds in most sites, for those whose renderer is not known: a page's route is its path.
+import type { Context } from '../context.ts';
+import { githubAnchors } from '../documents/anchors.ts';
+import { dirOf, isDoc, joinPath, nameOf } from '../workspace/paths.ts';
+import { namesFile, withoutExtension } from './files.ts';
+import { doubtAboutSlug } from './headings.ts';
+import type { Site } from './site.ts';
+
+const INDEXES = ['index.md', 'index.mdx', 'README.md', '_index.md'];
+
+/** The files that may be served at the route that this path stands for. */
+export function filesServedAt(path: string): string[] {
+  const stem = path.replace(/(?:\/index)?\.html$/, '');
+  const pages = [`${stem}.md`, `${stem}.mdx`, ...INDEXES.map((name) => joinPath(stem, name))];
+  if (isDoc(path)) return [path];
+  return namesFile(path) ? [path, ...pages.slice(0, 2)] : [...pages, path];
+}
+
+/** A relative link starts at the page's folder, or at the page itself where routes end in a slash. */
+export function pathsFrom(page: string, path: string): string[] {
+  const isIndex = INDEXES.includes(nameOf(page));
+  return [dirOf(page), ...(isIndex || isDoc(path) ? [] : [withoutExtension(page)])].map((dir) => joinPath(dir, path));
+}
+
+export const pageStem = (path: string): string =>
+  isDoc(path) ? withoutExtension(path).replace(/(?<=^|\/)(?:_?index|README)$/, '') : path;
+
+export function plainAnchors({ settings }: Context): Pick<Site, 'anchorsOf' | 'doubtAbout'> {
+  return {
+    anchorsOf: (_page, doc) => githubAnchors(doc, settings.anchors),
+    doubtAbout: (_page, fragment, anchors) =>
+      anchors.length === 0 ? 'the page has no headings, so the site may fill it' : doubtAboutSlug(fragment, anchors),
+  };
+}

@@ -1,0 +1,60 @@
+// The `sites` entries that `init` offers for the sites that are built elsewhere.
+import { docsAmong, readDoc } from '../checks/docs.ts';
+import { filesInScope } from '../checks/skip.ts';
+import { compareText, groupBy } from '../collections.ts';
+import type { Context } from '../context.ts';
+import { parseUrl } from '../documents/url.ts';
+import { unlessUnreadable } from '../errors.ts';
+import { childOf, isDoc, joinPath } from '../workspace/paths.ts';
+import type { SiteConfig } from './config.ts';
+import { inferredSiteOf } from './inferred.ts';
+import { knownSiteOf } from './known.ts';
+import { filesServedAt } from './plain-site.ts';
+
+export type { SiteConfig };
+
+/** One entry for each such docs folder, and one for each folder in it that has routes of its own. */
+export function proposeSites(context: Context): SiteConfig[] {
+  const byRoot = groupBy(docsAmong(context, filesInScope(context)), (doc) => {
+    const site = knownSiteOf(context, doc) ? undefined : inferredSiteOf(context, doc);
+    return site?.generator ? undefined : site?.root;
+  });
+  return [...byRoot]
+    .flatMap(([root, pages]) => (root === undefined ? [] : entriesFor(context, root, pages)))
+    .sort((a, b) => compareText(a.root, b.root));
+}
+
+interface Sighting {
+  dir: string;
+  prefix: string;
+  page: string;
+}
+
+function entriesFor(context: Context, root: string, pages: readonly string[]): SiteConfig[] {
+  const links = pages.flatMap((page) => unlessUnreadable(() => readDoc(context, page))?.links ?? []);
+  const routes = new Set(links.map(({ url }) => parseUrl(url).path).filter((path) => path.startsWith('/')));
+  const sightings = [...routes].flatMap((route) => sightingOf(context, root, route) ?? []);
+  const byDir = groupBy(sightings, ({ dir }) => dir);
+  return [...new Set([root, ...byDir.keys()])].flatMap((dir) => {
+    // One page can share its name with a page of another site on the same host. Two are no accident.
+    const routePrefixes = [...groupBy(byDir.get(dir) ?? [], ({ prefix }) => prefix)]
+      .filter(([prefix, seen]) => new Set(seen.map(({ page }) => page)).size > 1 || prefix === `/${dir}`)
+      .map(([prefix]) => prefix)
+      .sort(compareText);
+    return routePrefixes.length > 0 ? [{ root: dir, routePrefixes }] : dir === root ? [{ root }] : [];
+  });
+}
+
+/** Splits a route into a prefix and the longest ending that is a page: of the root, or of a folder that it names. */
+function sightingOf({ workspace }: Context, root: string, route: string): Sighting | undefined {
+  const segments = joinPath(route).split('/').filter(Boolean);
+  for (let cut = 0; cut < segments.length; cut += 1) {
+    const head = segments.slice(0, cut);
+    for (const dir of [root, ...head.map((name) => childOf(root, name))]) {
+      const files = filesServedAt(joinPath(dir, ...segments.slice(cut)));
+      const page = files.find((file) => isDoc(file) && workspace.has(file));
+      if (page !== undefined) return { dir, prefix: `/${head.join('/')}`, page };
+    }
+  }
+  return undefined;
+}

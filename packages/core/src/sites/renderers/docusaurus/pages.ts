@@ -1,0 +1,82 @@
+// The route of each page: https://docusaurus.io/docs/advanced/routing and /docs/create-doc#doc-urls
+import type { Context } from '../../../context.ts';
+import { childOf, dirOf, nameOf } from '../../../workspace/paths.ts';
+import { below, withoutExtension } from '../../files.ts';
+import { RouteTable } from '../../route-table.ts';
+import { followUrl, joinRoute } from '../../routes.ts';
+import { captures, frontMatterOf, sourceOf } from '../../source.ts';
+import { type Mount, settingsOf } from './settings.ts';
+
+/** A name that starts like a date or a version keeps its number. */
+const withoutNumber = (name: string): string =>
+  /^\d+[-_.]\d/.test(name) ? name : name.replace(/^\d+\s*[-_.]+\s*(?=[^-_.\s])/, '');
+
+function docSlug(context: Context, mount: Mount, path: string, file: string): string {
+  const {
+    slug,
+    id,
+    parse_number_prefixes: parses,
+  } = frontMatterOf(context, file, ['slug', 'id', 'parse_number_prefixes']);
+  const strip = mount.stripsNumbers && parses !== 'false' ? withoutNumber : (name: string): string => name;
+  const dir = joinRoute(...dirOf(path).split('/').map(strip), '/');
+  const name = withoutExtension(nameOf(path));
+  const isIndex = ['index', 'readme', nameOf(dirOf(path)).toLowerCase()].includes(name.toLowerCase());
+  return !slug && isIndex ? dir : followUrl(dir, slug || id || strip(name));
+}
+
+function postSlug(path: string): string {
+  const stem = withoutExtension(path).replace(/\/index$/, '');
+  const [, before = '', date, after = ''] = /^(.*)(\d{4}[-/]\d\d?[-/]\d\d?)[-/]?(.*)$/.exec(stem) ?? [];
+  return date === undefined ? stem : `${date.replaceAll('-', '/')}/${before}${after}`;
+}
+
+function slugOf(context: Context, mount: Mount, path: string, file: string): string {
+  if (mount.kind === 'docs') return docSlug(context, mount, path, file);
+  const { slug } = /\.mdx?$/.test(file) ? frontMatterOf(context, file, ['slug']) : {};
+  return slug || (mount.kind === 'blog' ? postSlug(path) : withoutExtension(path).replace(/(?<=^|\/)index$/, ''));
+}
+
+/** The pages as a reader of this locale sees them, without the base. The locale '' is the untranslated one. */
+export function tableOf(context: Context, config: string, locale: string): RouteTable {
+  const { workspace } = context;
+  return workspace.memo(`docusaurus pages ${config} ${locale}`, () => {
+    const table = new RouteTable();
+    for (const mount of settingsOf(context, config).mounts) {
+      const translations = childOf(dirOf(config), `i18n/${locale}/${mount.translations}`);
+      const translated = new Set(locale ? workspace.glob('**/*', translations) : []);
+      for (const original of workspace.glob(mount.kind === 'pages' ? '**/*' : '**/*.md*', mount.folder)) {
+        const path = below(mount.folder, original);
+        if (!/\.(?:mdx?|[jt]sx?)$/.test(path) || mount.isExcluded(path)) continue;
+        const file = translated.has(`${translations}/${path}`) ? `${translations}/${path}` : original;
+        table.add(joinRoute(mount.route, slugOf(context, mount, path, file)), file);
+      }
+    }
+    return table;
+  });
+}
+
+/** Patterns for the routes that have no file: lists, tags, generated indexes and redirects. */
+export function generatedRoutes(context: Context, config: string): string[] {
+  const { workspace } = context;
+  return workspace.memo(`docusaurus generated ${config}`, () => {
+    const { mounts, redirects, sidebars } = settingsOf(context, config);
+    const categories = [
+      ...sidebars,
+      ...workspace.glob('*versioned_sidebars/*', dirOf(config)),
+      ...mounts.flatMap(({ kind, folder }) => (kind === 'docs' ? workspace.glob('**/_category_.*', folder) : [])),
+    ];
+    const slugs = categories.flatMap((file) =>
+      captures(sourceOf(context, file), /\bslug["']?\s*:\s*["'`]?([^\s"'`,}]+)/g),
+    );
+    const byKind = {
+      docs: ['category/*', 'tags/*', ...slugs],
+      blog: ['', 'page/*', 'tags/*', 'authors/*', 'archive'],
+      pages: [],
+    };
+    return [
+      '/search',
+      ...redirects,
+      ...mounts.flatMap(({ kind, route }) => byKind[kind].map((one) => joinRoute(route, one))),
+    ];
+  });
+}

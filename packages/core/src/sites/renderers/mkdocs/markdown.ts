@@ -1,0 +1,123 @@
+// Python-Markdown, and the extensions that most MkDocs sites use: https://python-markdown.github.io/extensions/
+import type { Context } from '../../../context.ts';
+import type { Anchor } from '../../../documents/anchors.ts';
+import type { Dialect, Doc } from '../../../documents/doc.ts';
+import { dirOf, isDoc, joinPath } from '../../../workspace/paths.ts';
+import {
+  anchorsFrom,
+  attributeIds,
+  doubtAboutSlug,
+  emojiVariants,
+  lettersOf,
+  splitAttributes,
+} from '../../headings.ts';
+import { captures, mapLines, proseOf } from '../../source.ts';
+import { ABSENT, at, isAbsent, itemsOf, pathOf, textOf, type Value } from '../../static/value.ts';
+import type { Settings } from './settings.ts';
+
+type Extensions = ReadonlyMap<string, Value>;
+
+const has = (extensions: Extensions, name: string): boolean =>
+  extensions.has(name) ||
+  (/^(?:attr|def)_list$/.test(name) && (extensions.has('extra') || extensions.has('pymdownx.extra')));
+
+/** The lines that open a block whose content is indented by four spaces, which CommonMark would take for code. */
+const OPENERS = {
+  admonition: '!!! ?\\w',
+  'pymdownx.details': '\\?{3}\\+? ?[\\w"]',
+  'pymdownx.tabbed': '={3}[!+]{0,2} +"',
+  def_list: ': {1,3}\\S',
+};
+
+export function dialectOf(extensions: Extensions): Dialect {
+  const active = Object.entries(OPENERS).filter(([name]) => has(extensions, name));
+  const opener = new RegExp(`^([ \\t]*)(${active.map(([, pattern]) => pattern).join('|') || '(?!)'})`);
+  // A list item holds indented content in the same way.
+  const asItem = (line: string): string => {
+    const [, indent, marker] = opener.exec(line) ?? [];
+    if (indent === undefined || marker === undefined) return line.replace(/^(#{1,5})#(?=[^\s#])/, '$1 ');
+    const rest = line.slice(indent.length);
+    return marker.startsWith(':') ? `${indent}-${rest.slice(1)}` : `${indent}-   ${rest.slice(4).replace(/^ /, '.')}`;
+  };
+  return { id: `mkdocs ${active.map(([name]) => name).join()}`, prepare: (text) => mapLines(text, { prose: asItem }) };
+}
+
+function slugify(text: string, separator: string): string {
+  const words = text
+    .normalize('NFKD')
+    .replace(/[^\w \t-]/g, '')
+    .trim()
+    .toLowerCase();
+  const pieces = separator === '' ? [words] : words.split(separator);
+  return pieces.join(' ').replace(/\s+/g, () => separator);
+}
+
+export function anchorsOf(context: Context, { extensions }: Settings, page: string, doc: Doc): Anchor[] {
+  const hasAttributes = has(extensions, 'attr_list');
+  const split = (heading: string): { text: string; id?: string } =>
+    hasAttributes ? splitAttributes(heading) : { text: heading };
+  const separator = textOf(at(extensions.get('toc') ?? ABSENT, 'separator')) ?? '-';
+  const declared = hasAttributes ? attributeIds(context, page) : [];
+  const taken = new Set([...declared, ...doc.headings.map(({ text }) => split(text))].map(({ id }) => id));
+  const unique = (slug: string): string => {
+    let id = slug;
+    while (id === '' || taken.has(id)) {
+      const [, stem = id, count = 0] = /^(.*)_(\d{1,9})$/.exec(id) ?? [];
+      id = `${stem}_${Number(count) + 1}`;
+    }
+    taken.add(id);
+    return id;
+  };
+  const anchors = anchorsFrom(doc, (heading) => {
+    const { text, id } = split(heading);
+    if (id !== undefined) return [id];
+    return [unique(slugify(text, separator)), ...emojiVariants(text).map((bare) => slugify(bare, separator))];
+  });
+  return [...anchors, ...declared];
+}
+
+export function doubtAbout(
+  prose: string,
+  { extensions, plugins }: Settings,
+  fragment: string,
+  anchors: readonly Anchor[],
+): string | undefined {
+  if (/^(?:fn(?:ref\d*)?:|__)/.test(fragment)) return 'an extension numbers such anchors';
+  const objects = captures(prose, /^[ \t]*::: ?([\w.:/-]+)/gm);
+  // mkdocstrings names an anchor after its object. Other extensions with this syntax write whole sections.
+  const mayGive = (name: string): boolean =>
+    !plugins.has('mkdocstrings') || name.includes('-') || fragment.startsWith(name) || name.endsWith(`.${fragment}`);
+  if (objects.some(mayGive)) return 'the page is partly generated from code';
+  if (plugins.has('macros') && /^[ \t]*\{[{%]|^#.*\{\{/m.test(prose)) return 'macros write part of the page';
+  const hasOwnSlugs = (name: string): boolean => !isAbsent(at(extensions.get(name) ?? ABSENT, 'slugify'));
+  const tabs = hasOwnSlugs('pymdownx.tabbed') ? captures(prose, /^[ \t]*={3}[!+]* +"(.*)"/gm) : [];
+  const titles = tabs.flatMap((title) => [title, ...emojiVariants(title)]).map(lettersOf);
+  if (titles.some((title) => title !== '' && lettersOf(fragment).endsWith(title))) return 'it may name a tab';
+  return hasOwnSlugs('toc') ? doubtAboutSlug(fragment, anchors) : undefined;
+}
+
+/** By `pymdownx.snippets`, `markdown_include` and the plugins `include-markdown` and `macros`. */
+export function includesOf(
+  context: Context,
+  { extensions }: Settings,
+  page: string,
+  [home, docs]: [string, string],
+): string[] {
+  const prose = proseOf(context, page);
+  const snippets = [
+    ...captures(prose, /^[ \t]*-+8<-+[ \t]+["']([^"'\n]+)["']/gm),
+    ...captures(prose, /^[ \t]*-+8<-+[ \t]*\r?\n([^]*?)-+8<-+/gm).flatMap((block) => block.trim().split(/\s*\n\s*/)),
+  ].map((path) => path.replace(/:[\w:,-]*$/, ''));
+  const bases = itemsOf(at(extensions.get('pymdownx.snippets') ?? ABSENT, 'base_path')).flatMap(
+    (base) => pathOf(base, home) ?? [],
+  );
+  const tags = captures(prose, /\{(?:%-?\s*include(?:-markdown)?\s+["']|!>?\s*)([^"'!\n]+)/g);
+  const firstThere = (path: string, dirs: readonly string[]): string => {
+    const candidates = dirs.map((dir) => joinPath(dir, path.trim()));
+    return candidates.find((file) => context.workspace.resolve(file).kind === 'file') ?? candidates[0] ?? path;
+  };
+  return [
+    ...snippets.filter(isDoc).map((path) => firstThere(path, [...bases, home, docs])),
+    ...tags.filter((path) => isDoc(path.trim())).map((path) => firstThere(path, [dirOf(page), docs, home])),
+  ];
+}

@@ -1,0 +1,105 @@
+// https://www.mkdocs.org/user-guide/configuration/
+import { isRecord } from '../../../collections.ts';
+import type { Context } from '../../../context.ts';
+import { Unreadable, unlessUnreadable } from '../../../errors.ts';
+import { parseIgnoreRules } from '../../../workspace/ignore-rules.ts';
+import { dirOf, joinPath, withSlashes } from '../../../workspace/paths.ts';
+import { parseYaml } from '../../../workspace/yaml.ts';
+import { sourceOf } from '../../source.ts';
+import { ABSENT, at, fromData, is, isAbsent, itemsOf, keysOf, pathOf, textOf } from '../../static/value.ts';
+import { UNKNOWN, type Value } from '../../static/value.ts';
+
+const FROM_ENVIRONMENT = '<environment>';
+const MAX_INHERITED = 10;
+
+const ADDS_NO_PAGES = new RegExp(
+  `^(?:${`search tags blog social privacy offline optimize meta info typeset group minify minify_html redirects autorefs
+  mkdocstrings literate-nav section-index awesome-pages awesome-nav macros markdownextradata include-markdown table-reader
+  markdown-exec glightbox mermaid2 mike rss llmstxt exclude exclude-search htmlproofer spellcheck techdocs-core git-[\\w-]+`
+    .split(/\s+/)
+    .join('|')})$`,
+);
+
+function merged(parent: unknown, child: unknown, depth = 0): unknown {
+  if (!isRecord(parent) || !isRecord(child) || depth > MAX_INHERITED) return child;
+  const own = Object.entries(child).map(([key, value]) => [key, merged(parent[key], value, depth + 1)]);
+  return { ...parent, ...Object.fromEntries(own) };
+}
+
+/** With what it inherits. Undefined when a parent is not in the workspace. Throws `Unreadable`. */
+export function dataOf(context: Context, file: string, depth = 0): unknown {
+  const text = context.workspace.text(file);
+  if (text === undefined) return undefined;
+  if (depth > MAX_INHERITED) throw new Unreadable(file, 'malformed', 'it inherits from itself');
+  const data = parseYaml(text.replace(/!ENV[ \t]+(?:\[[^\]\n]*\]|["']?\w+["']?)/g, FROM_ENVIRONMENT), file) || {};
+  if (!isRecord(data)) throw new Unreadable(file, 'malformed', 'it is not a YAML mapping');
+  if (typeof data.INHERIT !== 'string') return data;
+  const parent = dataOf(context, joinPath(dirOf(file), withSlashes(data.INHERIT)), depth + 1);
+  return parent && merged(parent, data);
+}
+
+export function configOf(context: Context, file: string): Value {
+  return context.workspace.memo(`mkdocs config ${file}`, () => {
+    const data = unlessUnreadable(() => dataOf(context, file));
+    return data ? fromData(data, (text) => text === FROM_ENVIRONMENT) : UNKNOWN;
+  });
+}
+
+/** Plugins and extensions are a mapping, or a list of names and mappings. An unknown one is named ''. */
+function optionsByName(value: Value): Map<string, Value> {
+  const entries = itemsOf(value).flatMap((item): [string, Value][] => {
+    const name = textOf(item);
+    return name === undefined ? (keysOf(item) ?? ['']).map((key) => [key, at(item, key)]) : [[name, ABSENT]];
+  });
+  return new Map(
+    entries.map(([name, options]) => [name.replace(/^(?:markdown\.extensions\.|material\/)/, ''), options]),
+  );
+}
+
+export const extensionsOf = (config: Value): Map<string, Value> => optionsByName(at(config, 'markdown_extensions'));
+
+export interface Settings {
+  /** The path of `site_url`. */
+  base: string;
+  /** Whether a root-relative link starts at the docs folder, and not at the host. */
+  rootIsDocs: boolean;
+  /** Undefined when it may be either. */
+  hasDirectoryUrls: boolean | undefined;
+  themeDir: string | undefined;
+  isExcluded(path: string): boolean;
+  extensions: Map<string, Value>;
+  plugins: Map<string, Value>;
+  unknown: string | undefined;
+  generator: string | undefined;
+}
+
+export function settingsOf(context: Context, file: string): Settings {
+  return context.workspace.memo(`mkdocs ${file}`, () => {
+    const [config, home] = [configOf(context, file), dirOf(file)];
+    const plugins = optionsByName(at(config, 'plugins'));
+    for (const [name, options] of optionsByName(at(plugins.get('group') ?? ABSENT, 'plugins')))
+      plugins.set(name, options);
+    const plugin = [...plugins.keys()].find((name) => !ADDS_NO_PAGES.test(name));
+    const hook = itemsOf(at(config, 'hooks'))
+      .map((item) => pathOf(item, home) ?? '.')
+      .find((path) => /on_files|^$/.test(sourceOf(context, path)));
+    const directoryUrls = textOf(at(config, 'use_directory_urls'), 'true');
+    const excluded = parseIgnoreRules(`.*\n/templates/\n${textOf(at(config, 'exclude_docs')) ?? ''}`);
+    const theme = at(config, 'theme');
+    const validation = [
+      at(config, 'validation', 'absolute_links'),
+      at(config, 'validation', 'links', 'absolute_links'),
+    ];
+    return {
+      base: /^\w+:\/\/[^/]*(\/.*)$/.exec(textOf(at(config, 'site_url')) ?? '')?.[1] ?? '/',
+      rootIsDocs: validation.some((value) => is(value, 'relative_to_docs')),
+      hasDirectoryUrls: directoryUrls === undefined ? undefined : !/^(?:false|no|off)$/i.test(directoryUrls),
+      themeDir: isAbsent(theme) ? undefined : pathOf(at(theme, 'custom_dir'), home),
+      isExcluded: (path) => excluded.ignores(path),
+      extensions: extensionsOf(config),
+      plugins,
+      unknown: pathOf(at(config, 'docs_dir'), home, 'docs') === undefined ? 'docs_dir' : undefined,
+      generator: plugin === undefined ? hook && `the hook ${hook}` : `the plugin ${plugin}`.trim(),
+    };
+  });
+}

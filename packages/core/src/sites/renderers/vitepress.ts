@@ -1,0 +1,204 @@
+// VitePress: https://vitepress.dev/guide/routing, /guide/asset-handling and /guide/markdown
+import picomatch from 'picomatch';
+import type { Context } from '../../context.ts';
+import type { Anchor } from '../../documents/anchors.ts';
+import type { Doc, Link } from '../../documents/doc.ts';
+import { dirOf, isDoc, isOutside, isWithin, joinPath } from '../../workspace/paths.ts';
+import { below, findAmong, namesFile, realFolder } from '../files.ts';
+import { anchorsFrom, attributeIds, doubtAboutSlug, emojiVariants, splitAttributes } from '../headings.ts';
+import { judgeMissing, unverifiable } from '../missing.ts';
+import { fillPattern, followUrl, isPlainPattern, matchRoute, routeBelow } from '../routes.ts';
+import type { Destination, KnownSite, Renderer } from '../site.ts';
+import { captures, proseOf, sourceOf } from '../source.ts';
+import { isScript, readConfig, scriptAt } from '../static/script.ts';
+import { allKnown, at, is, isAbsent, itemsOf, keysOf, pathOf, spread, textOf, textsOf } from '../static/value.ts';
+import type { Value } from '../static/value.ts';
+
+export const vitepress: Renderer = {
+  configs: ['**/.vitepress/config.*', '**/.vitepress/config/index.*'],
+  siteAt: (context, config) =>
+    /\/(?:config|index)\.\w+$/.test(config) && isScript(config) ? new VitePress(context, config) : undefined,
+  validate: ({ workspace }, config) => void scriptAt(workspace, config),
+};
+
+interface Settings {
+  base: string | undefined;
+  publicDir: string | undefined;
+  /** From a page's path to the path that it is served at, both as routes. */
+  rewrites: Map<string, string>;
+  rewritten: Map<string, string>;
+  isExcluded(path: string): boolean;
+  /** Links that `ignoreDeadLinks` singles out, since something else serves them. */
+  servedElsewhere: (string | RegExp)[];
+  hasOwnSlugs: boolean;
+  unknown: string | undefined;
+}
+
+const slugify = (text: string): string =>
+  text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f\p{Cc}]/gu, '')
+    .replace(/[\s!-/:-@[-`{-~“”‘’]+/g, '-')
+    .replace(/^-|-$/g, '')
+    .replace(/^\d/, '_$&')
+    .toLowerCase();
+
+class VitePress implements KnownSite {
+  readonly renderer = 'VitePress';
+  readonly home: string;
+  readonly folders: string[];
+  readonly #context: Context;
+  readonly #config: string;
+  readonly #source: string;
+
+  constructor(context: Context, config: string) {
+    this.#context = context;
+    this.#config = config;
+    this.home = dirOf(config.replace(/(?<=\.vitepress)\/config(?:\/index)?\.\w+$/, ''));
+    this.#source = realFolder(context, pathOf(at(this.#read(), 'srcDir'), this.home, '.') ?? this.home);
+    this.folders = [this.#source];
+  }
+
+  #read(): Value {
+    const own = readConfig(this.#context.workspace, this.#config);
+    return spread([() => at(own, 'extends'), () => own]);
+  }
+
+  get #settings(): Settings {
+    return this.#context.workspace.memo(`vitepress ${this.#config}`, () => {
+      const config = this.#read();
+      const rewrites = this.#rewritesOf(at(config, 'rewrites'));
+      const ignored = itemsOf(at(config, 'ignoreDeadLinks')).filter((item) => !is(item, true));
+      const servedElsewhere = allKnown(ignored.map((item) => textOf(item) ?? regExpOf(item)));
+      const known = {
+        srcDir: pathOf(at(config, 'srcDir'), this.home, '.'),
+        rewrites,
+        ignoreDeadLinks: servedElsewhere,
+      };
+      const excluded = textsOf(at(config, 'srcExclude'))?.filter(Boolean) ?? [];
+      const hasViteDir = this.#context.workspace
+        .glob('vite.config.*', this.home)
+        .some((file) => sourceOf(this.#context, file).includes('publicDir'));
+      return {
+        base: textOf(at(config, 'base'), '/'),
+        publicDir: hasViteDir ? undefined : pathOf(at(config, 'vite', 'publicDir'), this.#source, 'public'),
+        rewrites: rewrites ?? new Map<string, string>(),
+        rewritten: new Map([...(rewrites ?? [])].map(([from, to]) => [to, from])),
+        isExcluded: picomatch(excluded, { dot: true, windows: false }),
+        servedElsewhere: servedElsewhere ?? [],
+        hasOwnSlugs: !isAbsent(at(config, 'markdown', 'anchor', 'slugify')),
+        unknown: Object.entries(known).find(([, value]) => value === undefined)?.[0],
+      };
+    });
+  }
+
+  #pages(): string[] {
+    return this.#context.workspace.glob('**/*.md', this.#source).map((page) => `/${below(this.#source, page)}`);
+  }
+
+  #rewritesOf(value: Value): Map<string, string> | undefined {
+    const rules = keysOf(value)?.map((from) => ({ from, to: textOf(at(value, from)) }));
+    if (!rules?.every(({ from, to }) => to !== undefined && isPlainPattern(from))) return undefined;
+    const rewrites = new Map<string, string>();
+    for (const page of rules.length > 0 ? this.#pages() : []) {
+      for (const { from, to = '' } of rules) {
+        const parameters = rewrites.has(page) ? undefined : matchRoute(from, page);
+        if (parameters) rewrites.set(page, followUrl('/', fillPattern(to, parameters)));
+      }
+    }
+    return rewrites;
+  }
+
+  publishes(doc: string): boolean {
+    const path = below(this.#source, doc);
+    const isPage = path.endsWith('.md') && !/(?:^|\/)\./.test(path);
+    return isPage && !this.#settings.isExcluded(path);
+  }
+
+  #servedAt(page: string): string {
+    const path = `/${below(this.#source, page)}`;
+    return this.#settings.rewrites.get(path) ?? path;
+  }
+
+  resolve(page: string, link: Link, { path }: { path: string }): Destination {
+    const context = this.#context;
+    const { base, publicDir, rewritten, servedElsewhere, unknown } = this.#settings;
+    const isRooted = path.startsWith('/');
+    // VitePress adds the base to Markdown links and to assets, but not to `<a>`.
+    const keepsBase = isRooted && link.element === 'a' && base !== '/';
+    const inBase = link.kind === 'html' && isRooted && base ? routeBelow(base, path) : undefined;
+    const route = followUrl(this.#servedAt(page), inBase ?? path);
+    const stem = route.endsWith('/') ? `${route}index` : route.replace(/\.(?:md|html)$/, '');
+    const pages = [`${stem}.md`, `${stem}/index.md`].map((one) => joinPath(this.#source, rewritten.get(one) ?? one));
+    const asset = joinPath(isRooted ? this.#source : dirOf(page), inBase ?? path);
+    const statics = publicDir === undefined ? [] : [route, `${stem}.html`, `${stem}/index.html`];
+    const files = statics.map((one) => joinPath(publicDir ?? '.', one));
+    const isAsset = namesFile(path) && !isDoc(path);
+    const assets = isRooted ? [...files.slice(0, 1), asset] : [asset, ...files.slice(0, 1)];
+    const found = findAmong(context, isAsset ? [...assets, ...pages] : [...pages, ...files]);
+    if (found) return found;
+
+    const leavesSite = !isRooted && isOutside(joinPath(dirOf(this.#servedAt(page).slice(1)), path));
+    const target = (isAsset ? assets[0] : leavesSite ? asset : pages[0]) ?? asset;
+    if ((keepsBase && inBase === undefined) || (leavesSite && !namesFile(path))) {
+      return unverifiable('it leads out of the site');
+    }
+    if (/^[@~]/.test(path)) return unverifiable('it may start with an alias');
+    const written = path.replace(/\.(?:md|html)$/, '');
+    const spellings = [path, written, `./${written}`, `${written}index`];
+    if (
+      servedElsewhere.some((rule) =>
+        spellings.some((one) => (rule instanceof RegExp ? one.search(rule) >= 0 : one === rule)),
+      )
+    ) {
+      return unverifiable('ignoreDeadLinks names it', target);
+    }
+    const dynamic = context.workspace.glob('**/*.paths.*', this.#source);
+    const isImport = isAsset && !isRooted;
+    return judgeMissing(context, {
+      target,
+      route: isImport ? undefined : route.replace(/\.md$/, ''),
+      generated: dynamic.map((file) =>
+        this.#servedAt(file.replace(/\.paths\.\w+$/, '.md')).replace(/(?:index)?\.md$/, ''),
+      ),
+      hostFolders: [this.home, publicDir ?? this.home],
+      unknown: isImport ? undefined : (unknown ?? (publicDir === undefined && isAsset ? 'publicDir' : undefined)),
+    });
+  }
+
+  anchorsOf(page: string, doc: Doc): Anchor[] {
+    const taken = new Set<string>();
+    const unique = (slug: string): string => {
+      let id = slug;
+      for (let count = 1; taken.has(id); count += 1) id = `${slug}-${count}`;
+      return id;
+    };
+    const anchors = anchorsFrom(doc, (heading) => {
+      const { text, id = unique(slugify(text)) } = splitAttributes(heading);
+      taken.add(id);
+      return [id, ...emojiVariants(text).map(slugify)];
+    });
+    return [...anchors, ...attributeIds(this.#context, page)];
+  }
+
+  doubtAbout(page: string, fragment: string, anchors: readonly Anchor[]): string | undefined {
+    if (/<[\w-]+\s[^<>]*(?<![\w-])(?:v-bind)?:id=/.test(proseOf(this.#context, page))) return 'the page computes ids';
+    return this.#settings.hasOwnSlugs ? doubtAboutSlug(fragment, anchors) : undefined;
+  }
+
+  includesOf(page: string): string[] {
+    return captures(proseOf(this.#context, page), /<!--\s*@include:\s*([^\s#{>][^\n#{>]*?\.md)/g).map((path) =>
+      path.startsWith('@') ? joinPath(this.#source, path.slice(1)) : joinPath(dirOf(page), path),
+    );
+  }
+
+  routeOf(file: string): string | undefined {
+    const { publicDir } = this.#settings;
+    if (publicDir !== undefined && isWithin(file, publicDir)) return `/${below(publicDir, file)}`;
+    if (!isWithin(file, this.#source)) return undefined;
+    return this.#servedAt(file).replace(/(?:(?<=\/)index)?\.md$/, '');
+  }
+}
+
+const regExpOf = (value: Value): RegExp | undefined =>
+  value.kind === 'literal' && value.value instanceof RegExp ? value.value : undefined;

@@ -1,0 +1,79 @@
+// Reads from a page's text what its parsed facts do not hold.
+import { isRecord } from '../collections.ts';
+import type { Context } from '../context.ts';
+import { unlessUnreadable } from '../errors.ts';
+import { parseYaml } from '../workspace/yaml.ts';
+
+const FRONT_MATTER = /^---[ \t]*(?:\r\n?|\n)(?:([^]*?)[\r\n])?---[ \t]*(?=[\r\n]|$)/;
+const FENCE = /^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
+
+/** Empty for a file that is absent or unreadable: that is reported where the file itself is checked. */
+export const sourceOf = ({ workspace }: Context, file: string): string =>
+  unlessUnreadable(() => workspace.text(file)) ?? '';
+
+export const blank = (text: string): string => ' '.repeat(text.length);
+
+interface LineRules {
+  prose: (line: string) => string;
+  code?: (line: string) => string;
+  /** The info string of a fence whose content is prose all the same. */
+  unwraps?: string;
+}
+
+/** Rewrites the lines after the front matter. Code must stay as it is in a dialect, since quotes are compared with it. */
+export function mapLines(text: string, { prose, code = (line) => line, unwraps }: LineRules): string {
+  const start = FRONT_MATTER.exec(text)?.[0].length ?? 0;
+  let open: string | undefined;
+  let wrapper: string | undefined;
+  const convert = (line: string): string => {
+    const [, fence, info = ''] = FENCE.exec(line) ?? [];
+    const closes = (opener: string | undefined): boolean =>
+      opener !== undefined && fence?.startsWith(opener) === true && info.trim() === '';
+    if (open !== undefined) {
+      if (closes(open)) open = undefined;
+      return code(line);
+    }
+    if (fence === undefined) return prose(line);
+    if (closes(wrapper) || info.trim() === unwraps) {
+      wrapper = wrapper === undefined ? fence : undefined;
+      return blank(line);
+    }
+    open = fence;
+    return code(line);
+  };
+  return text.slice(0, start) + text.slice(start).replace(/[^\r\n]+/g, convert);
+}
+
+/** The page without its fenced and inline code. */
+export function proseOf(context: Context, page: string): string {
+  return context.workspace.memo(`prose ${page}`, () =>
+    mapLines(sourceOf(context, page), {
+      prose: (line) => line.replace(/`[^`]+`/g, ''),
+      code: () => '',
+      unwraps: 'mdx-code-block',
+    }),
+  );
+}
+
+/** The first group of each match. */
+export const captures = (text: string, pattern: RegExp): string[] =>
+  [...text.matchAll(pattern)].flatMap(([, first]) => first ?? []);
+
+/** The texts that a page's front matter gives these keys. */
+export function frontMatterOf<Key extends string>(
+  context: Context,
+  page: string,
+  keys: readonly Key[],
+): Partial<Record<Key, string>> {
+  const yaml = FRONT_MATTER.exec(sourceOf(context, page))?.[1] ?? '';
+  // Most pages set none of them, and parsing YAML is the slow part.
+  if (!new RegExp(`\\b(?:${keys.join('|')})["']?[ \\t]*:`).test(yaml)) return {};
+  const data = unlessUnreadable(() => parseYaml(yaml, page));
+  if (!isRecord(data)) return {};
+  const entries = keys.flatMap((key) => (typeof data[key] === 'string' ? [[key, data[key]]] : []));
+  return Object.fromEntries(entries) as Partial<Record<Key, string>>;
+}
+
+/** The docs that an MDX page imports, as they are written. */
+export const importedDocs = (context: Context, page: string): string[] =>
+  captures(proseOf(context, page), /^import\s[^'"]{1,500}['"]([^'"\n]+\.mdx?)['"]/gm);
