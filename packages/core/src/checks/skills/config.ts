@@ -13,6 +13,10 @@ export const skillsConfig = {
         v.pipe(text, v.regex(/^[^<>\r\n]+ <[^<>\s]+>$/, 'must be "Name <address>"')),
         'The co-author of commits that the agent wrote, as "Name <address>".',
       ),
+      rateLimitWait: setting(
+        v.pipe(v.number(), v.minValue(0, 'must not be negative')),
+        "The seconds that one request may wait in all for GitHub's rate limit. The default is 180.",
+      ),
       registryTimeout: setting(seconds, 'The seconds that `--published` waits for one answer. The default is 15.'),
     }),
     'How skills are checked and updated.',

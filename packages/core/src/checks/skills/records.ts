@@ -2,10 +2,11 @@
 import { isRecord } from '../../collections.ts';
 import type { Context } from '../../context.ts';
 import { Unreadable, unlessUnreadable } from '../../errors.ts';
-import { globMatcher } from '../../workspace/globs.ts';
+import { globMatcher, isGlob } from '../../workspace/globs.ts';
 import { readJsonObject } from '../../workspace/json.ts';
 import { isWithin, joinPath } from '../../workspace/paths.ts';
 import type { Skill } from './skill.ts';
+import { splitGlob } from './source-ref.ts';
 import type { Located } from './sources.ts';
 import { type Hashes, hashesIn, syncEntryOf } from './sync-state.ts';
 
@@ -28,19 +29,30 @@ export function reviewedFiles(context: Context, skill: Skill): Hashes | undefine
   return isRecord(item) ? hashesIn(item.snapshot) : undefined;
 }
 
-export function coverTest({ kind, path = '' }: Pick<Located, 'kind' | 'path'>): (file: string) => boolean {
-  return kind === 'glob' ? globMatcher(path) : (file) => isWithin(file, path);
+/** A source's path may be a glob even when nothing matches it any more. */
+const isPattern = ({ kind, path = '' }: Pick<Located, 'kind' | 'path'>): boolean =>
+  kind !== 'file' && kind !== 'folder' && isGlob(path);
+
+export function coverTest(source: Pick<Located, 'kind' | 'path'>): (file: string) => boolean {
+  const { path = '' } = source;
+  const matches = isPattern(source) ? globMatcher(path) : undefined;
+  return (file) => isWithin(file, path) || (matches?.(file) ?? false);
 }
+
+/** The folder from which the files of a folder or a glob are named in a record, so that the source can move. */
+export const baseOf = (source: Pick<Located, 'kind' | 'path' | 'base'>): string =>
+  source.base ?? (isPattern(source) ? splitGlob(source.path ?? '').base : (source.path ?? '.'));
 
 /** Each record of a source that can be compared, as hashes by path: `sync-state.json` first, then Intent's review. */
 export function* recordsOf(context: Context, skill: Skill, written: string, source: Located): Generator<Hashes> {
-  const { kind, path, base = '.' } = source;
-  if (path === undefined || !(kind === 'file' || kind === 'folder' || kind === 'glob')) return;
+  const { kind, path } = source;
+  if (path === undefined || kind === 'skill') return;
   const entry = unlessUnreadable(() => syncEntryOf(context, skill));
   const hash = entry?.hashes.get(written);
-  if (kind === 'file' && hash && isHash(hash)) yield new Map([[path, hash]]);
+  if (kind !== 'folder' && kind !== 'glob' && hash && isHash(hash)) yield new Map([[path, hash]]);
   const files = kind === 'file' ? undefined : entry?.filesOf(written);
-  if (files) yield new Map([...files].map(([name, id]) => [joinPath(base, name), id]));
+  if (files) yield new Map([...files].map(([name, id]) => [joinPath(baseOf(source), name), id]));
+  if (kind === 'remote') return;
 
   const covers = coverTest(source);
   const reviewed = [...(reviewedFiles(context, skill) ?? [])].filter(([file]) => covers(file));

@@ -30,13 +30,9 @@ export const currentId = (workspace: Workspace, path: string): string =>
 /** Throws `Unreadable`. */
 export function judgeSource(context: Context, skill: Skill, source: Source): SourceVerdict {
   if (source.kind === 'missing') return { verdict: 'source-missing' };
-  let closest: FileDrift[] | undefined;
-  for (const record of recordsOf(context, skill, source.written.value, source)) {
-    const drift = driftFrom(context.workspace, record, source.files);
-    if (drift.length === 0) return { verdict: 'resolved' };
-    if (!closest || drift.length < closest.length) closest = drift;
-  }
-  if (closest) return { verdict: 'source-changed', drift: closest };
+  const closest = source.kind === 'remote' ? undefined : closestRecord(context, skill, source);
+  if (closest?.drift.length) return { verdict: 'source-changed', drift: closest.drift };
+  if (closest) return { verdict: 'resolved' };
 
   const synced = unlessUnreadable(() => syncEntryOf(context, skill))?.hashes;
   const isKnown = synced?.has(source.written.value) ?? false;
@@ -46,6 +42,21 @@ export function judgeSource(context: Context, skill: Skill, source: Source): Sou
   if (source.kind === 'skill') return { verdict: 'resolved' };
   const why = source.why ?? (isKnown ? 'its record is of an unknown kind' : 'no hash of it is recorded');
   return { verdict: 'unverifiable', why };
+}
+
+/** The record that is nearest to the source as it is now, which is taken for the latest. Throws `Unreadable`. */
+export function closestRecord(
+  context: Context,
+  skill: Skill,
+  source: Source,
+): { record: Hashes; drift: FileDrift[] } | undefined {
+  let closest: { record: Hashes; drift: FileDrift[] } | undefined;
+  for (const record of recordsOf(context, skill, source.written.value, source)) {
+    const drift = driftFrom(context.workspace, record, source.files);
+    if (!closest || drift.length < closest.drift.length) closest = { record, drift };
+    if (drift.length === 0) break;
+  }
+  return closest;
 }
 
 function driftFrom(workspace: Workspace, record: Hashes, files: readonly string[]): FileDrift[] {

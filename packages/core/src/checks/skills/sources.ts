@@ -121,9 +121,8 @@ function locatePath(context: Context, path: string): Located | undefined {
   return files.length > 0 ? { kind: 'glob', path: joinPath(base, pattern), base, files } : undefined;
 }
 
-/** A record cannot hold its own hash, so the state files are never a source. */
+/** A record cannot hold its own hash, so these are never a source. */
+export const isStateFile = (path: string): boolean => /(?:^|\/)(?:sync-state|\.intent\/review-state)\.json$/.test(path);
+
 const filesAmong = ({ workspace }: Context, paths: readonly string[]): string[] =>
-  paths.filter(
-    (path) =>
-      !/(?:^|\/)(?:sync-state|\.intent\/review-state)\.json$/.test(path) && workspace.resolve(path).kind === 'file',
-  );
+  paths.filter((path) => !isStateFile(path) && workspace.resolve(path).kind === 'file');

@@ -1,0 +1,100 @@
+// The change from one commit of this repository to another, or to the files as they are.
+import { coverTest } from '../../checks/skills/records.ts';
+import type { Skill } from '../../checks/skills/skill.ts';
+import { closestRecord, contentId } from '../../checks/skills/source-drift.ts';
+import { candidatePaths, isStateFile, type Source, sourcesOf } from '../../checks/skills/sources.ts';
+import type { Hashes } from '../../checks/skills/sync-state.ts';
+import type { Context } from '../../context.ts';
+import { git } from '../../workspace/git.ts';
+import { matchesHash } from '../../workspace/hashes.ts';
+import type { ChangeSet, Content, FileChange } from './change.ts';
+import { findInRange, recordedContents } from './history.ts';
+import { type ChangedFile, changedFiles, contentsOf, hashesAt, type Range } from './range.ts';
+import { lastCommitOf } from './recorded.ts';
+
+export function localCoverTest(context: Context, skill: Skill, source: Source): (path: string) => boolean {
+  if (source.kind === 'remote' || source.path === undefined) return () => false;
+  const paths = source.kind === 'missing' ? candidatePaths(context, skill, source.written.value) : [source.path];
+  const tests = paths.map((path) => coverTest({ kind: source.kind, path }));
+  return (path) => !isStateFile(path) && tests.some((covers) => covers(path));
+}
+
+interface Match extends ChangedFile {
+  source: Source;
+  record: Hashes | undefined;
+}
+
+function matchesOf(context: Context, skill: Skill, files: readonly ChangedFile[]): Match[] {
+  const sources = sourcesOf(context, skill).map((source) => ({
+    source,
+    covers: localCoverTest(context, skill, source),
+  }));
+  const isCovered = (path: string): boolean => sources.some(({ covers }) => covers(path));
+  return sources.flatMap(({ source, covers }) => {
+    const own = files.filter(({ path }) => covers(path));
+    const record = own.length > 0 ? closestRecord(context, skill, source)?.record : undefined;
+    // A move within the sources is one file gone and one new.
+    return own.map((file) => ({
+      ...file,
+      movedTo: file.movedTo !== undefined && isCovered(file.movedTo) ? undefined : file.movedTo,
+      source,
+      record,
+    }));
+  });
+}
+
+export async function changesInRange(context: Context, skills: readonly Skill[], range: Range): Promise<ChangeSet> {
+  const files = await changedFiles(context, range);
+  const matched = skills
+    .map((skill) => ({ skill, matches: matchesOf(context, skill, files) }))
+    .filter(({ matches }) => matches.length > 0);
+  const all = matched.flatMap(({ matches }) => matches);
+  const contents = await contentsOf(context, range, all);
+  const candidates = [];
+  for (const { skill, matches } of matched) {
+    const changes = [];
+    for (const match of matches) changes.push(await changeOf(context, range, match, contents(match)));
+    candidates.push({ skill, changes });
+  }
+  const { to } = range;
+  if (to === undefined || all.length === 0) return { candidates, commit: to ?? (await lastCommitOf(context, all)) };
+  const hashes = [...(await hashesAt(context, to))].filter(([path]) => !isStateFile(path));
+  const hashesOf = (source: Source): Hashes => {
+    const covers = coverTest(source);
+    return new Map(hashes.filter(([path]) => covers(path)));
+  };
+  return { candidates, commit: to, hashesOf };
+}
+
+async function changeOf(
+  context: Context,
+  { to }: Range,
+  { source, path, movedTo, record, isOnlyListed }: Match,
+  { before, after }: { before: Content; after: Content },
+): Promise<FileChange> {
+  const id = after && movedTo === undefined ? contentId(after) : null;
+  const change = { source, path, movedTo, id };
+  const hash = record?.get(path);
+  const isRecorded = (content: Content): boolean =>
+    content ? hash !== undefined && matchesHash(content, hash) : hash === undefined;
+  // The sender says that the file changed, and the commit does not show how.
+  const load: FileChange['load'] = async () => ({ before: isOnlyListed ? undefined : before, after });
+  if (!record) return { ...change, load };
+  if (isRecorded(id === null ? null : after)) return { ...change, isReviewed: true, load };
+  if (isRecorded(before)) return { ...change, load };
+  if (to !== undefined && (await isRecordLater(context, to, path, hash))) return { ...change, isReviewed: true, load };
+  const reviewed = hash === undefined ? null : (await recordedContents(context, [{ path, hash }])).get(hash);
+  return {
+    ...change,
+    load: async () => (isOnlyListed ? { before: reviewed, after } : { before, after, gap: { reviewed } }),
+  };
+}
+
+/** A delivery can come late, after a review of a later state. Its change must not take the record back. */
+async function isRecordLater(context: Context, commit: string, path: string, hash?: string): Promise<boolean> {
+  const range = `${commit}..HEAD`;
+  if (hash !== undefined) return (await findInRange(context, range, path, hash)) !== undefined;
+  if (context.workspace.has(path)) return false;
+  const args = ['log', '-1', '--format=%H', '--no-renames', '--diff-filter=D', range, '--', path];
+  return (await git(context.workspace.root, args)) !== '';
+}
