@@ -13,13 +13,14 @@ import * as render from './commands/render.ts';
 import * as renders from './commands/renders.ts';
 import * as report from './commands/report.ts';
 import * as restore from './commands/restore.ts';
+import * as shard from './commands/shard.ts';
 import * as skills from './commands/skills.ts';
 import { EXIT } from './exit.ts';
 import { withExamples } from './flags.ts';
 import { warn } from './output.ts';
 
 // Each module declares its command and imports the engine only when that runs, since start-up is most of a run.
-const COMMANDS = [check, fix, restore, renders, render, skills, notes, refs, report, explain, baseline];
+const COMMANDS = [check, fix, restore, renders, render, skills, notes, refs, report, shard, explain, baseline];
 
 function createProgram(): Command {
   const program = new Command('nx-stale')

@@ -1,6 +1,7 @@
 import { workspacePath } from './check.ts';
 import { CHECK_IDS, CHECKS } from './checks/index.ts';
 import { docsAmong, readDoc } from './checks/docs.ts';
+import { readInlinePath } from './checks/history/inline-paths.ts';
 import { filesInScope } from './checks/skip.ts';
 import type { Options } from './config/settings.ts';
 import { type Context, openContext, saveCaches } from './context.ts';
@@ -8,8 +9,7 @@ import { unlessUnreadable, UsageError } from './errors.ts';
 import type { Reference } from './findings/finding.ts';
 import { comparePlaces } from './report/report.ts';
 import { runChecks } from './run.ts';
-import { dirOf, isWithin, joinPath } from './workspace/paths.ts';
-import { ownerOf } from './workspace/projects.ts';
+import { isWithin } from './workspace/paths.ts';
 
 export interface Dependents {
   schemaVersion: 1;
@@ -45,18 +45,11 @@ function dependsOn({ kind, file, ref, target, matches }: Reference, path: string
 
 /** Paths in inline code that name something in the tree. */
 function mentionsIn(context: Context): Reference[] {
-  const { workspace } = context;
   return docsAmong(context, filesInScope(context)).flatMap((file) => {
-    const starts = [dirOf(file), ownerOf(workspace, file)?.root ?? '.', '.'];
-    return (unlessUnreadable(() => readDoc(context, file))?.inlinePaths ?? []).flatMap(
-      ({ value, line, column }): Reference[] => {
-        const found = starts
-          .map((start) => workspace.resolve(joinPath(start, value.replace(/[#:].*/, ''))))
-          .find(({ kind }) => kind === 'file' || kind === 'directory');
-        return found
-          ? [{ kind: 'mention', file, line, column, ref: value, target: found.path, verdict: 'resolved' }]
-          : [];
-      },
-    );
+    const spans = unlessUnreadable(() => readDoc(context, file))?.inlinePaths ?? [];
+    return spans.flatMap(({ value: ref, line, column }): Reference[] => {
+      const target = readInlinePath(context, file, ref)?.found;
+      return target === undefined ? [] : [{ kind: 'mention', file, line, column, ref, target, verdict: 'resolved' }];
+    });
   });
 }

@@ -30,13 +30,25 @@ export const selectedChecks = ({ settings }: Context): CheckId[] =>
   CHECK_IDS.filter((id) => settings.only?.includes(id) ?? true);
 
 /** Runs the selected checks on the workspace, or on the files under some paths. */
-export function runChecks(context: Context, options: RunOptions = {}): Promise<Report> {
+export async function runChecks(context: Context, options: RunOptions = {}): Promise<Report> {
+  const checks = selectedChecks(context);
+  const hasHistory = historyStatus(context) === 'ok';
+  if (hasHistory && checks.some((id) => CHECKS[id].runsIn === 'history')) {
+    const { startHistory } = await import('./history/index.ts');
+    await startHistory(context);
+  }
+
   const { paths = ['.'] } = options;
   const isWorkspace = paths.includes('.');
-  const all = filesInScope(context);
-  const files = isWorkspace ? all : all.filter((file) => paths.some((path) => isWithin(file, path)));
-  const jobs = selectedChecks(context).map((check) => ({ check, scope: { files, isWorkspace } }));
-  const isComplete = isWorkspace && jobs.length === CHECK_IDS.length && historyStatus(context) === 'ok';
+  const asked = (all: readonly string[]): readonly string[] =>
+    isWorkspace ? all : all.filter((file) => paths.some((path) => isWithin(file, path)));
+  const files = asked(filesInScope(context));
+  const jobs: Job[] = [];
+  for (const check of checks) {
+    const absent = asked((await CHECKS[check].load()).expected?.(context) ?? []);
+    jobs.push({ check, scope: { files: absent.length > 0 ? [...files, ...absent].sort() : files, isWorkspace } });
+  }
+  const isComplete = isWorkspace && hasHistory && checks.length === CHECK_IDS.length;
   return runJobs(context, jobs, { ...options, files, isComplete });
 }
 
@@ -48,10 +60,6 @@ export interface JobOptions extends Omit<RunOptions, 'paths'> {
 }
 
 export async function runJobs(context: Context, jobs: readonly Job[], options: JobOptions): Promise<Report> {
-  if (historyStatus(context) === 'ok' && jobs.some(({ check }) => CHECKS[check].runsIn === 'history')) {
-    const { startHistory } = await import('./history/index.ts');
-    await startHistory(context);
-  }
   const outcomes: Outcome[] = [];
   for (const { check: id, scope } of jobs) {
     options.onProgress?.(id);

@@ -20,6 +20,12 @@ export interface Outcome {
 /** A check's verdict on one subject must not depend on which other files are in scope. */
 export type Check = (context: Context, scope: Scope) => Outcome | Promise<Outcome>;
 
+export interface CheckModule {
+  check: Check;
+  /** Absent files that the config asks for. The check gets those in scope among its files. */
+  expected?: (context: Context) => string[];
+}
+
 /** Examines each file in turn. One that meets an unreadable file gives an `UNREADABLE` finding, and the rest go on. */
 export function examineEach(files: readonly string[], examine: (file: string, outcome: Outcome) => void): Outcome {
   const outcome: Outcome = { problems: [], references: [], hints: [] };

@@ -1,5 +1,5 @@
 // The list of checks. One id names a check's folder, its test and its page in `docs/checks/`.
-import type { Check } from './check.ts';
+import type { CheckModule } from './check.ts';
 import { AGENTS, DOCS, LOGS } from './subjects.ts';
 
 export interface CheckEntry {
@@ -10,7 +10,7 @@ export interface CheckEntry {
   runsIn: 'project' | 'workspace' | 'history';
   /** Globs, from a project's folder, for every file that the check may take as a subject. */
   subjects: readonly string[];
-  load(): Promise<{ check: Check }>;
+  load(): Promise<CheckModule>;
 }
 
 export type CheckId = 'links' | 'quotes' | 'conflicts' | 'renders' | 'skills' | 'history' | 'notes';

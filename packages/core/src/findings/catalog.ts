@@ -53,8 +53,11 @@ export const CATALOG = {
     summary: "A provider's agent files lag their templates.",
     remedy: 'Run `nx-stale render` to regenerate them.',
     reasons: {
-      'template-changed': [1, 'A template differs from the one that was rendered.'],
-      'template-missing': [1, 'A template that was rendered is gone.'],
+      'template-changed': [
+        1,
+        'A template or one of its values differs from what was rendered, or it was never rendered.',
+      ],
+      'template-missing': [1, 'A template that was rendered, or that the config names, is gone.'],
       'fence-stale': [2, "The recorded hashes are current, but a fenced section is not the template's."],
     },
   },
@@ -76,7 +79,7 @@ export const CATALOG = {
       missing: [1, 'The build log lists the file, and it is absent.'],
       truncated: [1, 'The file is empty.'],
       'fence-broken': [1, 'Its fence markers do not pair up.'],
-      modified: [2, 'It was edited after it was generated.'],
+      modified: [2, 'It was edited after it was generated. In a render of nx-stale only generated text counts.'],
     },
   },
   SOURCE_DRIFT: {
@@ -88,7 +91,7 @@ export const CATALOG = {
   SKILL_VERSION_DRIFT: {
     page: 'skills',
     summary: 'A skill describes an older version of its library.',
-    remedy: 'Run `nx-stale skills update`, or review the skill and run `nx-stale skills sync`.',
+    remedy: 'Review the skill and run `nx-stale skills sync`; at a release, add `--versions-only`.',
     reasons: {
       major: [1, 'The library is a major version ahead.'],
       minor: [2, 'The library is a minor version ahead.'],

@@ -51,6 +51,6 @@ export async function treeAt({ source }: Tree, commit: string, changed: Readonly
       if (!bytes) throw new Unreadable(path, 'malformed', `this clone lacks its content at ${commit.slice(0, 7)}`);
       return bytes;
     },
-    narrow: narrow && (async (text) => [...(await narrow(text)), ...ids.keys()]),
+    narrow: narrow && (async (...search) => [...(await narrow(...search)), ...ids.keys()]),
   });
 }

@@ -16,10 +16,17 @@ export function isIgnoredBy(rulesOf: (dir: string) => Ignore | undefined, path: 
     const rules = rulesOf(dir);
     if (rules) inForce.unshift({ rules, depth });
     const slash = isDirectory || depth < segments.length - 1 ? '/' : '';
+    let isBroughtBack = false;
     for (const file of inForce) {
-      const { ignored, unignored } = file.rules.test(segments.slice(file.depth, depth + 1).join('/') + slash);
-      if (ignored) return true;
-      if (unignored) break;
+      const relative = segments.slice(file.depth, depth + 1).join('/') + slash;
+      const { ignored, unignored } = file.rules.test(relative);
+      if (ignored && !isBroughtBack) return true;
+      // The library ignores all that lies in a folder which its own rules ignore, so it must hear of the exception.
+      if (ignored)
+        file.rules = parseIgnoreRules('')
+          .add(file.rules)
+          .add(`!/${relative.replace(/[\\*?[]/g, '\\$&')}`);
+      isBroughtBack ||= unignored;
     }
     dir = childOf(dir, segment);
   }

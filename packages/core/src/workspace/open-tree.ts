@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { messageOf, Unreadable, UsageError } from '../errors.ts';
 import { entryKindOf, statOf } from './disk.ts';
 import { fieldsOf, git, gitBytesNow, GitError } from './git.ts';
+import { grep } from './grep.ts';
 import { NEVER_LISTED } from './ignore-rules.ts';
 import { composed, Listing } from './listing.ts';
-import { byteFormsOf } from './text.ts';
 import { type EntryKind, type Repository, Tree } from './tree.ts';
 import { walkTree } from './walk.ts';
 
@@ -85,8 +85,10 @@ async function listWithGit(root: string): Promise<Tree> {
       const id = absent.get(path);
       return id ? readFromGit(root, id, path) : source.read(path);
     },
-    async narrow(text) {
-      const found = await Promise.all([grep(root, text), absent.size > 0 ? grep(root, text, '--cached') : []]);
+    untracked: new Set(fieldsOf(untracked).map(composed)),
+    async narrow(text, options) {
+      const places = absent.size > 0 ? (['disk', 'index'] as const) : (['disk'] as const);
+      const found = await Promise.all(places.map((place) => grep(root, place, text, options)));
       return [...found.flat(), ...unsearched].map(composed);
     },
   });
@@ -101,22 +103,4 @@ function readFromGit(root: string, id: string, path: string): Buffer {
   const bytes = gitBytesNow(root, ['cat-file', 'blob', id]);
   if (!bytes) throw new Unreadable(path, 'malformed', 'it is outside the sparse checkout, and not in this clone');
   return bytes;
-}
-
-async function grep(root: string, text: string, ...flags: string[]): Promise<string[]> {
-  const search = async (syntax: string, patterns: string[]): Promise<string[]> => {
-    const args = ['grep', ...flags, '-z', '-l', syntax, '--no-color', '--no-full-name', '--no-recurse-submodules'];
-    return fieldsOf(await git(root, [...args, ...patterns.flatMap((form) => ['-e', form])], { accept: [0, 1] }));
-  };
-  const spell = (convert: (character: string) => string): string[] =>
-    byteFormsOf(text).map((form) => form.split('').map(convert).join(''));
-  try {
-    return await search('-P', [spell((character) => `\\x{${character.charCodeAt(0).toString(16)}}`).join('|')]);
-  } catch {
-    // Some builds of git lack Perl's expressions. Basic ones are slower, and cannot name a NUL.
-    return search(
-      '-G',
-      spell((character) => (character === '\0' ? '[^ ]' : character.replace(/[$*.[\\^]/, '\\$&'))),
-    );
-  }
 }

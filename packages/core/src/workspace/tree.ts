@@ -11,6 +11,11 @@ export interface Repository {
   shallow: boolean;
 }
 
+export interface SearchOptions {
+  /** The text is a Perl expression. Some builds of git lack those, and the search then throws `GitError`. */
+  pattern?: boolean;
+}
+
 /** Where a tree's files come from: the disk, a commit, or pending edits over either. */
 export interface TreeSource {
   /** Absolute. */
@@ -24,7 +29,9 @@ export interface TreeSource {
   /** The path as the disk spells it. */
   diskPath(path: string): string;
   /** Paths among which are all the files that hold this text. A source without it has every file read. */
-  narrow?(text: string): Promise<string[]>;
+  narrow?(text: string, options?: SearchOptions): Promise<string[]>;
+  /** The files that git does not track. Only the disk's own listing knows them. */
+  untracked?: ReadonlySet<string>;
 }
 
 /** An index of the files at one moment. Checks reach it only through `Workspace`, which records what they ask. */
@@ -98,7 +105,7 @@ export function withEdits(tree: Tree, edits: ReadonlyMap<string, Buffer | null>)
   const edited: TreeSource = {
     ...source,
     read: (path) => edits.get(path) ?? source.read(path),
-    narrow: narrow && (async (text) => [...(await narrow(text)), ...edits.keys()]),
+    narrow: narrow && (async (...search) => [...(await narrow(...search)), ...edits.keys()]),
   };
   if ([...edits].every(([path, content]) => content && tree.kindOf(path) === 'file')) return new Tree(edited, tree);
   const entries = new Map(source.entries);
