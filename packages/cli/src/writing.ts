@@ -1,10 +1,11 @@
 // The step that all writing commands share. Import it when the command runs: it loads the diff library.
 import { counted } from '#core/collections.ts';
+import { printable } from '#core/report/printable.ts';
 import { type Change, effective } from '#core/transaction/change.ts';
 import { type Applied, applyChanges } from '#core/transaction/index.ts';
 import { interruptedRun } from '#core/transaction/interrupted.ts';
 import { previewChanges } from '#core/transaction/preview.ts';
-import { colours, print, warn } from './output.ts';
+import { colours, print, printJson, warn } from './output.ts';
 
 export interface Writing {
   root: string;
@@ -47,4 +48,10 @@ export const backupLine = (backup: string): string => `To undo: nx-stale restore
 export function warnOfInterruption(root: string): void {
   const interrupted = interruptedRun(root);
   if (interrupted) warn(interrupted.hint);
+}
+
+/** Prints the data for `--json`, and else the lines, which may hold users' text. */
+export function answer({ json }: { json?: boolean }, data: object, lines: readonly string[]): void {
+  if (json) printJson({ schemaVersion: 1, ...data });
+  else print(lines.map(printable).join('\n'));
 }

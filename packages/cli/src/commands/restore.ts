@@ -7,7 +7,7 @@ import type { Restored } from '#core/transaction/restore.ts';
 import { findRoot } from '#core/workspace/root.ts';
 import { EXIT } from '../exit.ts';
 import { withExamples, withFlags } from '../flags.ts';
-import { print, printJson, warn } from '../output.ts';
+import { warn } from '../output.ts';
 
 interface Flags {
   root?: string;
@@ -35,21 +35,20 @@ export function register(program: Command): void {
 async function run(id: string | undefined, flags: Flags): Promise<void> {
   if (id !== undefined && (flags.list || flags.keep)) throw new UsageError('--list and --keep take no id');
   const root = findRoot(process.cwd(), flags.root);
-  const answer = (data: object, lines: string[]): void =>
-    flags.json ? printJson({ schemaVersion: 1, ...data }) : print(lines.map(printable).join('\n'));
+  const { answer } = await import('../writing.ts');
   if (flags.list) {
     const backups = (await import('#core/transaction/list.ts')).listBackups(root);
-    return answer({ backups }, tableOf(backups));
+    return answer(flags, { backups }, tableOf(backups));
   }
   const { keepInterrupted, restoreBackup } = await import('#core/transaction/restore.ts');
   try {
     if (flags.keep) {
       const kept = await keepInterrupted(root);
       const line = `The files stay as they are. Backup ${kept[0]} still holds the old ones.`;
-      return answer({ kept }, [kept.length > 0 ? line : 'No command was interrupted.']);
+      return answer(flags, { kept }, [kept.length > 0 ? line : 'No command was interrupted.']);
     }
     const restored = await restoreBackup(root, id);
-    answer(restored, accountOf(restored));
+    answer(flags, restored, accountOf(restored));
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     warn(printable(error.message));

@@ -5,7 +5,7 @@ import { UsageError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { statOf } from '../workspace/disk.ts';
 import { isOutside, isWithin } from '../workspace/paths.ts';
-import { STATE, STATE_IGNORE, TRASH } from './layout.ts';
+import { OPEN_FOLDERS, STATE, STATE_IGNORE } from './layout.ts';
 
 /** A name as macOS and Windows may read it: without case, invisible marks, a stream, or final dots and spaces. */
 const folded = (name: string): string =>
@@ -32,7 +32,7 @@ export class Guard {
     if (path.includes('\0') || names.some((name) => name === '' || name === '.')) return 'is not a plain path';
     const isGit = names.some((name) => ['.git', 'git~1'].includes(folded(name)));
     if (isGit || (this.#gitDir && isWithin(path.toLowerCase(), this.#gitDir))) return "is in git's own folder";
-    const isOpen = isWithin(path, TRASH) || path === STATE_IGNORE.path;
+    const isOpen = OPEN_FOLDERS.some((folder) => isWithin(path, folder)) || path === STATE_IGNORE.path;
     return folded(names[0] ?? '') === STATE && !isOpen ? "is in nx-stale's own folder" : undefined;
   }
 

@@ -54,7 +54,7 @@ export async function transact<T>(
     });
     return { backup: run?.commit(), result };
   } catch (error) {
-    throw abandon(run, error);
+    throw abandon(root, run, error);
   } finally {
     release?.();
   }

@@ -7,8 +7,12 @@ export const STATE_IGNORE = { path: `${STATE}/.gitignore`, text: '*\n' } as cons
 export const BACKUPS = `${STATE}/backups`;
 /** New contents wait here until all of them are on disk. */
 export const STAGING = `${STATE}/staging`;
-/** Swept notes: the one part of the state that a change may name. */
+/** Swept notes. */
 export const TRASH = `${STATE}/trash`;
+/** What a skill update leaves for a person. */
+export const BRIEFS = `${STATE}/briefs`;
+/** The parts of the state that a change may name. */
+export const OPEN_FOLDERS = [TRASH, BRIEFS];
 
 export const manifestPath = (id: string): string => `${BACKUPS}/${id}/manifest.json`;
 

@@ -7,14 +7,14 @@ import { UsageError } from '../errors.ts';
 import { errorCodeOf, statOf } from '../workspace/disk.ts';
 import { quietly, removeIfEmpty, writeNew } from './files.ts';
 import { type Holder, holdersOf, newHolderPath } from './holders.ts';
-import { BACKUPS, namesIn, STAGING, STATE, STATE_IGNORE, TRASH } from './layout.ts';
+import { BACKUPS, namesIn, OPEN_FOLDERS, STAGING, STATE, STATE_IGNORE } from './layout.ts';
 
 const ATTEMPTS = 5;
 const HEARTBEAT_MS = 10_000;
 
 /** Returns the function that releases the lock, which never throws. */
 export async function lock(root: string): Promise<() => void> {
-  for (const folder of [STATE, BACKUPS, TRASH]) {
+  for (const folder of [STATE, BACKUPS, ...OPEN_FOLDERS]) {
     if (statOf(join(root, folder))?.isDirectory() === false) {
       throw new UsageError(`${folder} must be a folder, and not a file or a symlink`);
     }

@@ -66,8 +66,8 @@ export async function restoreBackup(givenRoot: string, id?: string): Promise<Res
     for (const info of settled.reverse()) unmark(root, info.id);
     return { ...outcome, ...summaryOf(steps, wanted), backup };
   } catch (error) {
-    const failure = abandon(run, error);
-    throw failure instanceof Unreadable ? new UsageError(`nothing was restored: ${causeOf(failure)}`) : failure;
+    const failure = abandon(root, run, error);
+    throw failure instanceof Unreadable ? new UsageError(`nothing was restored: ${causeOf(root, failure)}`) : failure;
   } finally {
     release?.();
   }

@@ -7,7 +7,7 @@ import { errorCodeOf, statOf } from '../workspace/disk.ts';
 import { sha256 } from '../workspace/hashes.ts';
 import { ancestorsOf, nameOf } from '../workspace/paths.ts';
 import { removeIfEmpty, writeNew } from './files.ts';
-import { STAGING } from './layout.ts';
+import { STAGING, STATE } from './layout.ts';
 import { type Content, modeOf, NOTHING, obstacleTo, sameState, stateAt } from './state.ts';
 
 export interface Step {
@@ -30,7 +30,8 @@ export function withFolders(root: string, steps: readonly Step[]): Step[] {
     if (staying && staying.some((name) => byPath.get(`${path}/${name}`)?.to.state !== null)) {
       throw new UsageError(`refused to write ${path}: it is a folder`);
     }
-    for (const dir of ancestorsOf(path).slice(0, -1)) {
+    // The lock has made the state's folder, and keeps it.
+    for (const dir of ancestorsOf(path).filter((folder) => folder !== '.' && folder !== STATE)) {
       const planned = byPath.get(dir);
       const state = planned ? planned.to.state : stateAt(root, dir);
       if (state?.kind === 'folder') continue;

@@ -1,0 +1,37 @@
+import { relative } from 'node:path';
+import { type NotesOptions, type NotesReport, reportNotes, summarize } from '#core/checks/notes/listing.ts';
+import { placesOf } from '#core/checks/notes/places.ts';
+import { sectionsOf, summaryText } from '#core/checks/notes/text.ts';
+import { counted } from '#core/collections.ts';
+import { printable } from '#core/report/printable.ts';
+import { version } from '#core/version.ts';
+import { colours, print, printJson } from '../output.ts';
+
+export async function run(dirs: string[], flags: NotesOptions & { json?: boolean }): Promise<void> {
+  const reports: NotesReport[] = [];
+  for await (const { context, folders } of placesOf(dirs, flags)) reports.push(await reportNotes(context, folders));
+  const notes = reports.flatMap(({ files }) => files);
+  const totals = {
+    scanned: reports.reduce((sum, { scanned }) => sum + scanned, 0),
+    flagged: notes.length,
+    summary: summarize(notes),
+  };
+  if (flags.json) {
+    // The form follows the arguments, so that a script knows it beforehand.
+    return printJson(dirs.length > 1 ? { schemaVersion: 1, version, ...totals, repositories: reports } : reports[0]);
+  }
+  for (const report of reports) {
+    if (reports.length > 1) print(colours.underline(printable(relative(process.cwd(), report.root) || '.')));
+    for (const { title, lines } of sectionsOf(report))
+      print([colours.bold(title), ...lines.map(printable), '\n'].join('\n'));
+    print([totalLine(report), ...report.hints].map(printable).join('\n') + (reports.length > 1 ? '\n\n' : ''));
+  }
+  if (reports.length > 1) print(colours.bold(`In ${reports.length} repositories: ${totalLine(totals)}`));
+  const { orphan, island } = totals.summary;
+  if (orphan + island > 0) print(`To preview a sweep: nx-stale notes sweep${island > 0 ? ' --islands' : ''}`);
+}
+
+function totalLine({ scanned, flagged, summary }: Pick<NotesReport, 'scanned' | 'flagged' | 'summary'>): string {
+  const among = `among ${counted(scanned, 'text file')}`;
+  return flagged === 0 ? `No notes ${among}.` : `${counted(flagged, 'note')} ${among}: ${summaryText(summary)}.`;
+}

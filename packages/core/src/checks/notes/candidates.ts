@@ -1,0 +1,121 @@
+// Which files are notes, and how old they are.
+import { join } from 'node:path';
+import type { Context } from '../../context.ts';
+import { unlessUnreadable } from '../../errors.ts';
+import { archiveOf } from '../../history/archive.ts';
+import { type Commit, type History, historyOf } from '../../history/index.ts';
+import { staysOf } from '../../history/lineage.ts';
+import { statOf } from '../../workspace/disk.ts';
+import { fieldsOf, git } from '../../workspace/git.ts';
+import { matchesHash } from '../../workspace/hashes.ts';
+import { composed } from '../../workspace/listing.ts';
+import { nameOf } from '../../workspace/paths.ts';
+import { decode, formatOf } from '../../workspace/text.ts';
+import { filesInScope } from '../skip.ts';
+import { hasNoteExtension, isInUnscannedFolder, isKeptByName, isPartOfSomething } from './eligible.ts';
+import type { Rules } from './rules.ts';
+
+export interface Candidate {
+  path: string;
+  size: number;
+  signals: string[];
+  /** In milliseconds. Undefined when it cannot be known. */
+  touched: number | undefined;
+}
+
+export interface Candidates {
+  /** The files that were looked at. */
+  scanned: string[];
+  candidates: Candidate[];
+}
+
+/** With `before`, leaves out the files that are known to have been committed since that time. */
+export async function findCandidates(context: Context, rules: Rules, before = Infinity): Promise<Candidates> {
+  const { source } = context.workspace.tree;
+  const scanned = filesInScope(context).filter(
+    (path) => hasNoteExtension(path) && source.entries.get(path) === 'file' && !isInUnscannedFolder(path),
+  );
+  const eligible = scanned.filter((path) => !isKeptByName(path) && !rules.excludes(path));
+  const history = eligible.length > 0 ? await historyOf(context) : undefined;
+
+  const examined = eligible.filter((path) => before === Infinity || (history?.lastCommit(path)?.time ?? 0) < before);
+  const coAuthored = await addedWithClaude(context, history, examined);
+  const flagged = examined.flatMap((path) => {
+    const bytes = unlessUnreadable(() => source.read(path));
+    const pattern = rules.patternOf(nameOf(path));
+    const signals = [
+      pattern !== undefined && `name:${pattern}`,
+      source.untracked?.has(path) && 'git:untracked',
+      coAuthored.has(path) && 'git:claude-coauthor',
+      bytes && saysGenerated(bytes) && 'frontmatter',
+    ].filter((signal) => typeof signal === 'string');
+    return bytes && signals.length > 0 && !isPartOfSomething(context, path) ? [{ path, bytes, signals }] : [];
+  });
+
+  const committed = history?.head ? await committedIds(context, flagged) : undefined;
+  const candidates = flagged.map(({ path, bytes, signals }) => {
+    const id = committed?.get(path);
+    const isClean = id !== undefined && matchesHash(bytes, id);
+    return { path, size: bytes.length, signals, touched: lastTouched(context, history, path, isClean) };
+  });
+  return { scanned, candidates };
+}
+
+const isWithClaude = (commit: Commit | undefined): boolean =>
+  commit?.coAuthors.some((name) => /claude/i.test(name)) ?? false;
+
+/** To move a file is not to add it, so renames are followed back to its first commit. */
+async function addedWithClaude(context: Context, history: History | undefined, paths: string[]): Promise<Set<string>> {
+  const suspects = paths.filter((path) => isWithClaude(history?.addedIn(path)) && !isPartOfSomething(context, path));
+  const archive = suspects.length > 0 ? await archiveOf(context) : undefined;
+  if (!archive) return new Set();
+  const added = await Promise.all(
+    suspects.map(async (path) => {
+      let first: Commit | undefined;
+      for await (const { arrived } of staysOf(context, archive, path)) first = arrived;
+      return isWithClaude(first) ? [path] : [];
+    }),
+  );
+  archive.memory.save();
+  return new Set(added.flat());
+}
+
+const AUTHOR_LINE =
+  /^[ \t]*(?:generated|generator|(?:generated|created)[-_]?by|author|tool|source|producer)[ \t]*:(.+)$/gim;
+const MACHINE = /claude|agent|assistant|copilot|gpt|llm|\bai\b|generated|true/i;
+
+/** Whether the front matter, within the first 4 KiB, names a machine as the author. */
+function saysGenerated(bytes: Buffer): boolean {
+  if (!bytes.subarray(0, 4).includes('-')) return false;
+  const head = decode(bytes.subarray(0, 4096), formatOf(bytes));
+  const end = head.startsWith('---') ? head.search(/[\r\n]---/) : -1;
+  return end > 0 && [...head.slice(3, end).matchAll(AUTHOR_LINE)].some(([, value = '']) => MACHINE.test(value));
+}
+
+/** The blob that HEAD has at each path. */
+async function committedIds({ workspace }: Context, files: readonly { path: string }[]): Promise<Map<string, string>> {
+  if (files.length === 0) return new Map();
+  // git tries every named path on every entry, so many are quicker to find in the whole list.
+  const paths = files.length > 50 ? [] : files.map(({ path }) => workspace.tree.source.diskPath(path));
+  const records = fieldsOf(await git(workspace.root, ['ls-tree', '-r', '-z', 'HEAD', '--', ...paths]));
+  return new Map(
+    records.map((record) => {
+      const tab = record.indexOf('\t');
+      return [composed(record.slice(tab + 1)), record.slice(record.lastIndexOf(' ', tab) + 1, tab)];
+    }),
+  );
+}
+
+/** A checkout sets every file's time, so that time says nothing about a file that git put there. */
+function lastTouched(
+  context: Context,
+  history: History | undefined,
+  path: string,
+  isClean: boolean,
+): number | undefined {
+  const { root, repository, untracked, diskPath } = context.workspace.tree.source;
+  if (repository && !history && !untracked?.has(path)) return undefined;
+  const committed = history?.lastCommit(path)?.time;
+  if (isClean) return committed;
+  return Math.max(statOf(join(root, diskPath(path)))?.mtimeMs ?? Infinity, committed ?? 0);
+}

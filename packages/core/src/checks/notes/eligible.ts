@@ -1,0 +1,60 @@
+// The files that can be notes at all, whatever their signals.
+import type { Context } from '../../context.ts';
+import { unlessUnreadable } from '../../errors.ts';
+import { siteOf } from '../../sites/index.ts';
+import { ancestorsOf, childOf, dirOf, isDoc, isWithin, nameOf } from '../../workspace/paths.ts';
+import { generatedFiles } from '../renders/generated.ts';
+
+export const hasNoteExtension = (path: string): boolean => /\.(?:md|markdown|txt|scratch)$/i.test(path);
+
+// Dot folders hold changesets and agents' and GitHub's files; the others are built, vendored or served.
+const UNSCANNED_FOLDER =
+  /(?:^|\/)(?:\.[^/]+|node_modules|dist|build|out|vendor|venv|coverage|target|__pycache__|third_party|Pods|DerivedData|public|static)\//;
+
+export const isInUnscannedFolder = (path: string): boolean => UNSCANNED_FOLDER.test(path);
+
+const KEPT_NAMES = [
+  /^(?:readme|licen[cs]e|changelog)/i,
+  /^(?:contributing|code[-_]of[-_]conduct|security|support|governance|maintainers|authors|notice|copying|changes|history)\.\w+$/i,
+  /^(?:claude|agents?|gemini|skill|memory|copilot-instructions)(?:\.\w+)?\.md$/i,
+  /\.(?:agent|instructions|prompt|chatmode)\.md$|(?:^|[._-])(?:template|tmpl)\.\w+$/i,
+  // Programs find these by their names, so nothing has to mention them.
+  /^(?:llms(?:-full)?|robots|ads|app-ads|humans|cmakelists|runtime|version|(?:.*[-_])?(?:requirements|constraints)(?:[-_.].*)?)\.txt$/i,
+];
+
+const KEPT_FOLDER = /(?:^|\/)(?:_*templates?_*|changelog\.d|changesets?|newsfragments|requirements)\//i;
+
+/** Folders that a site generator publishes, by the files beside them that give it away. */
+const PUBLISHED: Record<string, readonly string[]> = {
+  docs: `mkdocs.yml mkdocs.yaml docusaurus.config.js docusaurus.config.ts docusaurus.config.mjs docs/conf.py
+    docs/source/conf.py docs/.vitepress docs/.vuepress docs/_config.yml docs/_sidebar.md .gitbook.yaml`.split(/\s+/),
+  content: `astro.config.mjs astro.config.ts astro.config.js hugo.toml hugo.yaml config.toml gatsby-config.js
+    gatsby-config.ts .eleventy.js eleventy.config.js`.split(/\s+/),
+  src: ['book.toml', 'astro.config.mjs', 'astro.config.ts', 'astro.config.js'],
+  _posts: ['_config.yml'],
+};
+
+/** What can be told from the path alone. */
+export const isKeptByName = (path: string): boolean =>
+  KEPT_FOLDER.test(path) || KEPT_NAMES.some((pattern) => pattern.test(nameOf(path)));
+
+/** Whether the file is part of a skill, a render or a site. It costs more, so ask it last. */
+export function isPartOfSomething(context: Context, path: string): boolean {
+  if (isInOwnedFolder(context, dirOf(path)) || generatedFiles(context).has(path)) return true;
+  return isDoc(path) && unlessUnreadable(() => siteOf(context, path) ?? false) !== false;
+}
+
+function isInOwnedFolder({ workspace, settings }: Context, folder: string): boolean {
+  const exists = (dir: string, path: string): boolean => workspace.tree.kindOf(childOf(dir, path)) !== undefined;
+  // A skill at the root owns only the folders that the format names.
+  const isSkill = (dir: string): boolean =>
+    exists(dir, 'SKILL.md') || (['references', 'assets', 'scripts'].includes(dir) && exists('.', 'SKILL.md'));
+  const isPublished = (dir: string): boolean =>
+    Object.hasOwn(PUBLISHED, nameOf(dir)) && (PUBLISHED[nameOf(dir)] ?? []).some((sign) => exists(dirOf(dir), sign));
+  return workspace.memo(
+    `notes owned ${folder}`,
+    () =>
+      (settings.templates !== undefined && settings.templates !== '.' && isWithin(folder, settings.templates)) ||
+      [folder, ...ancestorsOf(folder)].some((dir) => dir !== '.' && (isSkill(dir) || isPublished(dir))),
+  );
+}

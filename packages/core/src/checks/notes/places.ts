@@ -1,0 +1,42 @@
+// From the folders that a user names to the workspaces that hold them.
+import { relative } from 'node:path';
+import { groupBy } from '../../collections.ts';
+import type { Context } from '../../context.ts';
+import { UsageError } from '../../errors.ts';
+import { composed } from '../../workspace/listing.ts';
+import { isOutside, withSlashes } from '../../workspace/paths.ts';
+import { findRoot, realFolder } from '../../workspace/root.ts';
+import { type NotesOptions, openNotes } from './listing.ts';
+
+export interface Place {
+  context: Context;
+  /** From the root. */
+  folders: string[];
+}
+
+/** A folder is not taken for a root of its own, since the files around it may cite its notes. */
+export async function* placesOf(dirs: readonly string[], options: NotesOptions): AsyncGenerator<Place> {
+  const cwd = options.cwd ?? process.cwd();
+  if (dirs.length === 0) return yield { context: await openNotes(options), folders: ['.'] };
+  const given = options.root === undefined ? undefined : findRoot(cwd, options.root);
+  const byRoot = groupBy(
+    dirs.map((name) => ({ name, folder: realFolder(cwd, name) })),
+    ({ folder }) => given ?? findRoot(folder),
+  );
+  for (const [root, named] of byRoot) {
+    const context = await openNotes({ ...options, root });
+    const folders = named.map(({ name, folder }) => {
+      const path = composed(withSlashes(relative(root, folder))) || '.';
+      if (isOutside(path)) throw new UsageError(`${name} is outside the workspace`);
+      if (
+        !options.ignored &&
+        context.workspace.isIgnored(path, { directory: true }) &&
+        !context.workspace.tree.kindOf(path)
+      ) {
+        throw new UsageError(`${name} is ignored by git; add --ignored to grade its notes`);
+      }
+      return path;
+    });
+    yield { context, folders };
+  }
+}
