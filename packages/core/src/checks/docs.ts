@@ -2,7 +2,7 @@
 import type { Context } from '../context.ts';
 import type { Doc } from '../documents/doc.ts';
 import { knownSiteOf } from '../sites/known.ts';
-import { isDoc, nameOf } from '../workspace/paths.ts';
+import { isDoc } from '../workspace/paths.ts';
 
 /** Undefined unless the path leads to a file. Throws `Unreadable`. */
 export function readDoc(context: Context, path: string): Doc | undefined {
@@ -12,7 +12,10 @@ export function readDoc(context: Context, path: string): Doc | undefined {
   });
 }
 
-const CHANGELOG = /^(?:change-?log|changes|history|release-notes|releases)(?:[-_.][^/]*\d[^/]*)?\.\w+$/i;
+const CHANGELOG = /(?:^|\/)(?:change-?logs?\/|change-?log(?:[-_.][^/]*\d[^/]*)?\.\w+$)/i;
+const RELEASE_NOTES = /(?:^|\/)release-notes(?:[-_.][^/]*\d[^/]*)?\.\w+$/i;
+// In a docs folder these names are as likely to be topics.
+const PAST = /^(?!(?:.*\/)?docs?\/)(?:.*\/)?(?:changes|history|releases)(?:[-_.][^/]*\d[^/]*)?\.\w+$/i;
 
 // agentteams rewrites these from live feeds on every run.
 const LIVE_DATA =
@@ -20,8 +23,15 @@ const LIVE_DATA =
 
 /** Changelogs describe the past and live-data files the outside world, so their references are not checked. */
 export const describesTheTree = (path: string): boolean =>
-  isDoc(path) && !CHANGELOG.test(nameOf(path)) && !LIVE_DATA.test(path);
+  isDoc(path) && ![CHANGELOG, RELEASE_NOTES, PAST, LIVE_DATA].some((pattern) => pattern.test(path));
+
+/** A site's release notes are pages like any other: its build fails on their dead links too. */
+const isReleasePage = (context: Context, path: string): boolean =>
+  isDoc(path) && (RELEASE_NOTES.test(path) || PAST.test(path)) && knownSiteOf(context, path) !== undefined;
 
 /** The docs among the files whose references are checked. A symlinked doc is checked once, at its real path. */
-export const docsAmong = ({ workspace }: Context, files: readonly string[]): string[] =>
-  files.filter((file) => describesTheTree(file) && workspace.tree.kindOf(file) === 'file');
+export const docsAmong = (context: Context, files: readonly string[]): string[] =>
+  files.filter(
+    (file) =>
+      (describesTheTree(file) || isReleasePage(context, file)) && context.workspace.tree.kindOf(file) === 'file',
+  );

@@ -8,6 +8,8 @@ export interface Generator {
   content: readonly string[];
   /** Whether a link or a fragment can be a label that any page declares. */
   hasLabels?: true;
+  /** Whether a relative link to a page starts at the top of the site. */
+  startsAtTop?: true;
 }
 
 export const GENERATORS: readonly Generator[] = [
@@ -16,7 +18,7 @@ export const GENERATORS: readonly Generator[] = [
   { name: 'Mintlify', markers: ['docs.json', 'mint.json'], content: ['.'] },
   { name: 'Quarto', markers: ['_quarto.yml'], content: ['.'], hasLabels: true },
   { name: 'DocFX', markers: ['docfx.json'], content: ['.'] },
-  { name: 'Docsify', markers: ['_sidebar.md'], content: ['.'] },
+  { name: 'Docsify', markers: ['_sidebar.md'], content: ['.'], startsAtTop: true },
   { name: 'VuePress', markers: ['.vuepress/config.*'], content: ['.'] },
   { name: 'VitePress', markers: ['.vitepress/theme/index.*'], content: ['.'] },
   { name: 'Eleventy', markers: ['*eleventy*.*js'], content: ['src', 'content', 'docs', 'posts'] },

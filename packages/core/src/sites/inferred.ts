@@ -10,7 +10,6 @@ import { type Generator, GENERATORS } from './generators.ts';
 import { judgeMissing, unverifiable } from './missing.ts';
 import { filesServedAt, pathsFrom, plainAnchors } from './plain-site.ts';
 import type { Destination, Site } from './site.ts';
-import { proseOf } from './source.ts';
 
 export interface InferredSite extends Site {
   /** The folder of its pages. */
@@ -31,7 +30,9 @@ export function inferredSiteOf(context: Context, doc: string): InferredSite | un
     const visible = ancestors.slice(0, ancestors[hidden] === '.' ? undefined : hidden);
     for (const home of visible) {
       for (const generator of GENERATORS) {
-        const root = generator.content.map((dir) => joinPath(home, dir)).find((dir) => isWithin(doc, dir));
+        const root = visible.find((dir) =>
+          generator.content.some((name) => joinPath(home, name) === withoutLanguage(dir)),
+        );
         if (root !== undefined && hasMarker(context, home, generator)) return siteAt(context, root, home, generator);
       }
     }
@@ -39,6 +40,9 @@ export function inferredSiteOf(context: Context, doc: string): InferredSite | un
     return root !== undefined && linksByRoute(context, root) ? siteAt(context, root, root, undefined) : undefined;
   });
 }
+
+/** Hugo's `content.en`. */
+const withoutLanguage = (dir: string): string => dir.replace(/(?<=content)\.[\w-]+$/, '');
 
 const hasMarker = ({ workspace }: Context, home: string, { markers }: Generator): boolean =>
   markers.some((marker) =>
@@ -68,17 +72,13 @@ function linksByRoute(context: Context, root: string): boolean {
 
 function siteAt(context: Context, root: string, home: string, generator: Generator | undefined): InferredSite {
   return context.workspace.memo(`site at ${root}\0${home}`, () => {
-    const anchors = plainAnchors(context);
     const site: InferredSite = {
       renderer: generator?.name ?? 'a site built elsewhere',
       root,
       home,
       generator,
-      anchorsOf: anchors.anchorsOf,
-      doubtAbout: (page, fragment, known) =>
-        generator?.hasLabels
-          ? 'it may be a label'
-          : (anchors.doubtAbout?.(page, fragment, known) ?? templateIn(context, page)),
+      ...plainAnchors(context),
+      ...(generator?.hasLabels && { doubtAbout: () => 'it may be a label' }),
       resolve: (page, _link, { path }) =>
         path.startsWith('/') ? resolveRooted(context, site, path) : resolveRelative(context, site, page, path),
       routeOf: () => undefined,
@@ -86,11 +86,6 @@ function siteAt(context: Context, root: string, home: string, generator: Generat
     return site;
   });
 }
-
-const templateIn = (context: Context, page: string): string | undefined =>
-  /^[ \t]*(?:\{\{|\{%|\{:|import\s.*\.mdx?['"])/m.test(proseOf(context, page))
-    ? 'a template writes part of the page'
-    : undefined;
 
 const staticsAt = ({ root, home }: InferredSite, path: string): string[] =>
   [home, root].flatMap((dir) =>
@@ -106,14 +101,11 @@ function resolveRooted(context: Context, site: InferredSite, path: string): Dest
   ]);
   if (found) return found;
   // A file that would lie in a folder of this tree is missing from it. Any other may lie where the site is built.
-  const start = starts.find((dir) => {
-    const folder = joinPath(dir, dirOf(route));
-    return isDoc(route)
-      ? context.workspace.resolve(folder).kind === 'directory'
-      : folder !== dir && context.workspace.resolve(folder).kind === 'directory';
-  });
-  if (namesFile(route) && start !== undefined && (!site.generator || isDoc(route)))
-    return findFile(context, [joinPath(start, route)]);
+  const canTell = isDoc(route) || (namesFile(route) && !site.generator && dirOf(route) !== '');
+  const start = starts.find(
+    (dir) => canTell && context.workspace.resolve(joinPath(dir, dirOf(route))).kind === 'directory',
+  );
+  if (start !== undefined) return findFile(context, [joinPath(start, route)]);
   return unverifiable(`it may be a route of ${site.renderer}`);
 }
 
@@ -130,7 +122,7 @@ function resolveRelative(context: Context, site: InferredSite, page: string, pat
       ...staticsAt(site, fromTop),
       beside.replace(/index\.md$/, 'README.md'),
     ];
-    const mayBe = site.generator && (site.generator.name === 'Docsify' || !isDoc(path) ? others : others.slice(-1));
+    const mayBe = site.generator && (site.generator.startsAtTop || !isDoc(path) ? others : others.slice(-1));
     return (mayBe && findAmong(context, mayBe)) ?? judgeMissing(context, { target: beside });
   }
   if (site.generator?.hasLabels) return unverifiable('it may be a label');

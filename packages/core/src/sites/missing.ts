@@ -59,7 +59,7 @@ export function judgeMissing(context: Context, miss: Miss): Destination {
 }
 
 const REDIRECT_FILES = {
-  _redirects: /^[ \t]*(\/\S*)[ \t]+\S/gm,
+  _redirects: /^[ \t]*(\/\S*)[ \t]+\S(?!.*[ \t]404\b)/gm,
   'netlify.toml': /^[ \t]*from[ \t]*=[ \t]*["'](\/[^"'\n]*)/gm,
   'vercel.json': /"source"\s*:\s*"(\/[^"]*)"\s*,\s*"destination"/g,
 };

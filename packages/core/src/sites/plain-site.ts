@@ -5,8 +5,10 @@ import { dirOf, isDoc, joinPath, nameOf } from '../workspace/paths.ts';
 import { namesFile, withoutExtension } from './files.ts';
 import { doubtAboutSlug } from './headings.ts';
 import type { Site } from './site.ts';
+import { proseOf } from './source.ts';
 
-const INDEXES = ['index.md', 'index.mdx', 'README.md', '_index.md'];
+const TEMPLATE = /^[ \t]*(?:\{[{%:]|import\s.*\.mdx?['"])/m;
+const INDEXES = ['index.md', 'index.mdx', 'README.md', '_index.md', 'page.mdx', 'page.md'];
 
 /** The files that may be served at the route that this path stands for. */
 export function filesServedAt(path: string): string[] {
@@ -18,6 +20,8 @@ export function filesServedAt(path: string): string[] {
 
 /** A relative link starts at the page's folder, or at the page itself where routes end in a slash. */
 export function pathsFrom(page: string, path: string): string[] {
+  // In Next.js a folder's `page` is served without a slash.
+  if (nameOf(page).startsWith('page.')) return [dirOf(page), dirOf(dirOf(page))].map((dir) => joinPath(dir, path));
   const isIndex = INDEXES.includes(nameOf(page));
   return [dirOf(page), ...(isIndex || isDoc(path) ? [] : [withoutExtension(page)])].map((dir) => joinPath(dir, path));
 }
@@ -25,10 +29,13 @@ export function pathsFrom(page: string, path: string): string[] {
 export const pageStem = (path: string): string =>
   isDoc(path) ? withoutExtension(path).replace(/(?<=^|\/)(?:_?index|README)$/, '') : path;
 
-export function plainAnchors({ settings }: Context): Pick<Site, 'anchorsOf' | 'doubtAbout'> {
+export function plainAnchors(context: Context): Pick<Site, 'anchorsOf' | 'doubtAbout'> {
   return {
-    anchorsOf: (_page, doc) => githubAnchors(doc, settings.anchors),
-    doubtAbout: (_page, fragment, anchors) =>
-      anchors.length === 0 ? 'the page has no headings, so the site may fill it' : doubtAboutSlug(fragment, anchors),
+    anchorsOf: (_page, doc) => githubAnchors(doc, context.settings.anchors),
+    doubtAbout(page, fragment, anchors) {
+      const prose = proseOf(context, page);
+      if (prose.trim() === '') return 'the page has no text of its own, so the site fills it';
+      return TEMPLATE.test(prose) ? 'a template writes part of the page' : doubtAboutSlug(fragment, anchors);
+    },
   };
 }

@@ -44,10 +44,10 @@ export function mapLines(text: string, { prose, code = (line) => line, unwraps }
   return text.slice(0, start) + text.slice(start).replace(/[^\r\n]+/g, convert);
 }
 
-/** The page without its fenced and inline code. */
+/** The page without its front matter, fenced code and inline code. */
 export function proseOf(context: Context, page: string): string {
   return context.workspace.memo(`prose ${page}`, () =>
-    mapLines(sourceOf(context, page), {
+    mapLines(sourceOf(context, page).replace(FRONT_MATTER, '\n'), {
       prose: (line) => line.replace(/`[^`]+`/g, ''),
       code: () => '',
       unwraps: 'mdx-code-block',

@@ -78,7 +78,7 @@ export function anchorsOf(context: Context, { extensions }: Settings, page: stri
 
 export function doubtAbout(
   prose: string,
-  { extensions, plugins }: Settings,
+  { extensions, plugins, hasHooks }: Settings,
   fragment: string,
   anchors: readonly Anchor[],
 ): string | undefined {
@@ -89,6 +89,8 @@ export function doubtAbout(
     !plugins.has('mkdocstrings') || name.includes('-') || fragment.startsWith(name) || name.endsWith(`.${fragment}`);
   if (objects.some(mayGive)) return 'the page is partly generated from code';
   if (plugins.has('macros') && /^[ \t]*\{[{%]|^#.*\{\{/m.test(prose)) return 'macros write part of the page';
+  const comments = hasHooks ? captures(prose, /<!--([^<>\n]*)-->/g).map(lettersOf) : [];
+  if (comments.some((comment) => comment.endsWith(lettersOf(fragment)))) return 'a hook may make it from a comment';
   const hasOwnSlugs = (name: string): boolean => !isAbsent(at(extensions.get(name) ?? ABSENT, 'slugify'));
   const tabs = hasOwnSlugs('pymdownx.tabbed') ? captures(prose, /^[ \t]*={3}[!+]* +"(.*)"/gm) : [];
   const titles = tabs.flatMap((title) => [title, ...emojiVariants(title)]).map(lettersOf);

@@ -69,6 +69,7 @@ export interface Settings {
   isExcluded(path: string): boolean;
   extensions: Map<string, Value>;
   plugins: Map<string, Value>;
+  hasHooks: boolean;
   unknown: string | undefined;
   generator: string | undefined;
 }
@@ -80,9 +81,8 @@ export function settingsOf(context: Context, file: string): Settings {
     for (const [name, options] of optionsByName(at(plugins.get('group') ?? ABSENT, 'plugins')))
       plugins.set(name, options);
     const plugin = [...plugins.keys()].find((name) => !ADDS_NO_PAGES.test(name));
-    const hook = itemsOf(at(config, 'hooks'))
-      .map((item) => pathOf(item, home) ?? '.')
-      .find((path) => /on_files|^$/.test(sourceOf(context, path)));
+    const hooks = itemsOf(at(config, 'hooks')).map((item) => pathOf(item, home) ?? '.');
+    const hook = hooks.find((path) => /on_files|^$/.test(sourceOf(context, path)));
     const directoryUrls = textOf(at(config, 'use_directory_urls'), 'true');
     const excluded = parseIgnoreRules(`.*\n/templates/\n${textOf(at(config, 'exclude_docs')) ?? ''}`);
     const theme = at(config, 'theme');
@@ -98,6 +98,7 @@ export function settingsOf(context: Context, file: string): Settings {
       isExcluded: (path) => excluded.ignores(path),
       extensions: extensionsOf(config),
       plugins,
+      hasHooks: hooks.length > 0,
       unknown: pathOf(at(config, 'docs_dir'), home, 'docs') === undefined ? 'docs_dir' : undefined,
       generator: plugin === undefined ? hook && `the hook ${hook}` : `the plugin ${plugin}`.trim(),
     };
