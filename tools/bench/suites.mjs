@@ -1,0 +1,109 @@
+// Each suite gives rows of [what, measured, compared with, result, goal, whether the goal is met].
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { programPath } from '../programs.mjs';
+import { alternate, measure } from './measure.mjs';
+import { copyOf, generate, git, PACKAGE, withNx } from './workspaces.mjs';
+
+const own = (name) => path.join(PACKAGE, name);
+const cli = (cwd, ...args) =>
+  measure([process.execPath, own('dist/cli.js'), 'check', ...args], { cwd, accept: [0, 1] });
+
+function showProjects(cwd) {
+  const state = path.join(cwd, 'node_modules/.nx');
+  const env = {
+    NX_DAEMON: 'false',
+    NX_NO_CLOUD: 'true',
+    NX_CACHE_DIRECTORY: `${state}/cache`,
+    NX_WORKSPACE_DATA_DIRECTORY: state,
+  };
+  return measure([process.execPath, own('node_modules/.bin/nx'), 'show', 'projects'], { cwd, env });
+}
+
+function cold(cwd) {
+  fs.rmSync(path.join(cwd, '.git/nx-stale'), { recursive: true, force: true });
+  return cli(cwd);
+}
+
+const shown = ({ seconds, mebibytes }) => `${seconds.toFixed(3)} s${mebibytes ? `, ${Math.round(mebibytes)} MiB` : ''}`;
+
+function faster(what, ours, theirs, goal) {
+  const ratio = theirs.seconds / ours.seconds;
+  return [what, shown(ours), shown(theirs), `${ratio.toFixed(1)} times faster`, `${goal} times`, ratio >= goal];
+}
+
+function atMost(what, ours, base, goal, units = ['seconds', 'mebibytes']) {
+  const ratios = units.map((unit) => ours[unit] / base[unit]);
+  const result = ratios.map((ratio, index) => `${ratio.toFixed(2)} times the ${['time', 'memory'][index]}`).join(', ');
+  return [what, shown(ours), shown(base), result, `at most ${goal} times`, ratios.every((ratio) => ratio <= goal)];
+}
+
+async function peers({ source, scratch, rounds }) {
+  const cwd = copyOf(source, path.join(scratch, 'peers'));
+  const docs = git(cwd, ['ls-files', '-z', '*.md']).split('\0').filter(Boolean);
+  const list = path.join(scratch, 'docs.txt');
+  fs.writeFileSync(list, docs.join('\n'));
+  const edited = path.join(cwd, docs[docs.length >> 1]);
+  let edits = 0;
+  const edit = () => fs.appendFileSync(edited, `\nEdit ${(edits += 1)}.\n`);
+  const { openSession } = await import(pathToFileURL(own('dist/index.js')).href);
+  const session = openSession({ root: cwd, only: ['links'], git: false });
+  const plugin = own('node_modules/remark-validate-links/index.js');
+  const remark = [own('node_modules/remark-cli/cli.js'), '--no-config', '--no-stdout', '--quiet', '--use', plugin, '.'];
+  const lychee = [programPath('lychee'), '--offline', '--include-fragments', '--no-progress', '--files-from', list];
+
+  const results = await alternate(
+    {
+      remark: () => measure([process.execPath, ...remark], { cwd, accept: [0, 1] }),
+      links: () => cli(cwd, '--only', 'links', '--no-git', '--no-cache'),
+      cold: () => cold(cwd),
+      warm: () => (edit(), cli(cwd)),
+      lychee: () => measure(lychee, { cwd, accept: [0, 2] }),
+      async repeated() {
+        await session.check();
+        edit();
+        const start = performance.now();
+        await session.check();
+        return { seconds: (performance.now() - start) / 1000 };
+      },
+    },
+    rounds,
+  );
+  const peak = Math.round(results.cold.mebibytes);
+  return [
+    faster('links only, no cache, against remark-validate-links', results.links, results.remark, 15),
+    faster('every check, cold, against the same', results.cold, results.remark, 5),
+    ['every check, cold: peak memory', `${peak} MiB`, '', '', 'under 250 MiB', peak < 250],
+    faster('every check, warm, after an edit, against the same', results.warm, results.remark, 15),
+    faster('a repeated links check in one process, against lychee', results.repeated, results.lychee, 1),
+  ];
+}
+
+async function nx({ source, scratch, rounds }) {
+  const [ours, empty] = ['nx-stale/plugin', 'empty-plugin'].map((plugin, index) =>
+    withNx(copyOf(source, path.join(scratch, `nx-${index}`)), plugin),
+  );
+  const results = await alternate({ ours: () => showProjects(ours), empty: () => showProjects(empty) }, rounds * 2 - 1);
+  return [atMost('`nx show projects`, warm, against an empty plugin', results.ours, results.empty, 1.2, ['seconds'])];
+}
+
+async function scale({ scratch, rounds }) {
+  const [small, large] = [200, 2000].map((size) =>
+    withNx(generate(path.join(scratch, `scale-${size}`), size), 'nx-stale/plugin'),
+  );
+  const rows = [];
+  for (const [what, run] of Object.entries({ 'every check, cold': cold, '`nx show projects`, warm': showProjects })) {
+    const results = await alternate({ small: () => run(small), large: () => run(large) }, Math.min(rounds, 3));
+    rows.push(atMost(`${what}: 20,000 docs in 2,000 projects, against a tenth`, results.large, results.small, 12));
+  }
+  return rows;
+}
+
+async function notes() {
+  const { benchmarkNotes } = await import('./notes.mjs');
+  const { small, large } = await benchmarkNotes();
+  return [atMost('grading 13,000 notes, against 1,300', large, small, 12, ['seconds'])];
+}
+
+export const SUITES = { peers, nx, scale, notes };
