@@ -20,6 +20,8 @@ export interface SkillPlace {
 export interface Skill extends SkillPlace {
   text: string;
   frontMatter: FrontMatter;
+  /** The text below the front matter, with LF. */
+  body: string;
   name: string | undefined;
   library: Value | undefined;
   /** From the front matter alone. */
@@ -54,6 +56,7 @@ export function readSkill({ workspace }: Context, file: string): Skill | undefin
       ...placeOf(workspace, file),
       text,
       frontMatter,
+      body: text.slice(frontMatter.end).replaceAll('\r\n', '\n'),
       name: frontMatter.scalar('name')?.value,
       library: field('library'),
       version: field('library_version'),

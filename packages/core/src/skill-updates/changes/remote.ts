@@ -14,8 +14,11 @@ import type { ChangeSet, Content, Contents, FileChange } from './change.ts';
 const remoteSources = (context: Context, skill: Skill): Source[] =>
   sourcesOf(context, skill).filter(({ kind }) => kind === 'remote');
 
-/** `@tanstack/db`, `tanstack-db` and `TanStack/db` are one library. */
 const plain = (name = ''): string => name.toLowerCase().replace(/[^a-z0-9]/g, '');
+
+/** `@tanstack/db`, `tanstack-db` and `TanStack/db` are one library. */
+export const isSameLibrary = (a: string | undefined, b: string | undefined): boolean =>
+  plain(a) !== '' && plain(a) === plain(b);
 
 /** The other repositories in which the payload's commit could matter, the likeliest first. */
 export function repositoriesFor(context: Context, skills: readonly Skill[], payload: Payload): string[] {
@@ -24,7 +27,7 @@ export function repositoriesFor(context: Context, skills: readonly Skill[], payl
       .filter((source) => !payload.changedFiles || [...payload.changedFiles].some(coverTest(source)))
       .map(({ repository = '' }) => {
         const names = [repository, skill.library?.value, libraryOf(context, skill).name];
-        return { repository, isNamed: names.some((name) => name && plain(name) === plain(payload.package)) };
+        return { repository, isNamed: names.some((name) => isSameLibrary(name, payload.package)) };
       }),
   );
   const names = found

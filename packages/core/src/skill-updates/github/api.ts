@@ -66,7 +66,7 @@ export function secondsToWait({ status, headers, body }: Response, attempt: numb
 }
 
 async function send({ workspace }: Context, path: string, { body }: Request): Promise<Response> {
-  const args = [...(body === undefined ? [] : ['--method', 'POST', '--input', '-'])];
+  const args = body === undefined ? [] : ['--method', 'POST', '--input', '-'];
   const { stdout, stderr, code, timedOut, failed } = await execa('gh', ['api', '--include', ...args, path], {
     cwd: workspace.root,
     input: body === undefined ? '' : JSON.stringify(body),

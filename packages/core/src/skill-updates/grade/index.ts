@@ -88,7 +88,7 @@ export async function assess(context: Context, { skill, changes }: Candidate): P
   const { workspace, settings } = context;
   const reading: Reading = {
     parser: await loadParser(workspace.root, { parser: settings.parser, remarkPlugins: [] }),
-    body: skill.text.slice(skill.frontMatter.end),
+    body: skill.body,
     version: libraryOf(context, skill).version,
     readModule: (path) => unlessUnreadable(() => workspace.text(path)),
   };

@@ -11,8 +11,6 @@ export interface Section {
   isMistakes: boolean;
   /** The names in its code, and those in its prose that can only be names. */
   uses: ReadonlySet<string>;
-  /** The names in its code alone. */
-  code: ReadonlySet<string>;
   /** All of its words, in lower case. */
   words: ReadonlySet<string>;
 }
@@ -37,7 +35,6 @@ export function sectionsOf(context: Context, { file, text, frontMatter }: Skill)
     return {
       title,
       isMistakes: mistakesDepth !== Infinity,
-      code: new Set(code),
       uses: new Set([...code, ...all.filter((word) => /\p{Ll}\p{Lu}|[^_]_[^_]/u.test(word))]),
       words: new Set(all.map((word) => word.toLowerCase())),
     };

@@ -1,0 +1,23 @@
+import { type GeneratorCallback, logger, type Tree } from '@nx/devkit';
+import { printable } from '#core/report/printable.ts';
+import { planSync } from '#core/skill-updates/sync.ts';
+import { applyToTree, backupAfterFlush } from '#core/transaction/virtual.ts';
+import { contextOfTree } from '../../tree-context.ts';
+
+export interface SyncSkillsOptions {
+  skills?: string[];
+  versionsOnly?: boolean;
+}
+
+export default async function syncSkills(tree: Tree, options: SyncSkillsOptions = {}): Promise<GeneratorCallback> {
+  const { left, changes } = planSync(await contextOfTree(tree), { ...options, cwd: tree.root });
+  for (const { file, reason } of left) logger.warn(printable(`${file}: ${reason}`));
+  if (changes.length === 0) logger.info('Nothing to record.');
+
+  const save = backupAfterFlush(tree, 'skills sync', changes);
+  applyToTree(tree, changes);
+  return async () => {
+    const backup = await save();
+    if (backup) logger.info(`To undo: nx-stale restore ${backup}`);
+  };
+}
