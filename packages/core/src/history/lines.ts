@@ -5,7 +5,7 @@ import type { LineRange } from '../documents/url.ts';
 import { splitLines } from '../workspace/text.ts';
 import type { Archive, Version } from './archive.ts';
 import { staysOf, versionThatWrote } from './lineage.ts';
-import { squeezed, textNow } from './substance.ts';
+import { currentLines, squeezed } from './substance.ts';
 
 export interface MeantLines {
   /** The target as it was when the link was written. */
@@ -32,8 +32,7 @@ export interface LineLink {
 /** A later edit elsewhere in the doc says nothing of the link, so the commit that wrote its own line counts. */
 export async function meantLines(context: Context, archive: Archive, link: LineLink): Promise<MeantLines | undefined> {
   const { doc, line, target, range } = link;
-  const docLines = context.workspace.memo(`lines ${doc}`, () => splitLines(textNow(context, doc)));
-  const commit = (await versionThatWrote(context, archive, doc, docLines[line - 1] ?? ''))?.commit;
+  const commit = (await versionThatWrote(context, archive, doc, currentLines(context, doc)[line - 1] ?? ''))?.commit;
   if (!commit) return undefined;
   for await (const { path, arrived } of staysOf(context, archive, target)) {
     if (!arrived || !archive.history.includes(commit, arrived)) continue;
@@ -54,7 +53,7 @@ function linesIn(text: string, { first, last }: LineRange): Omit<MeantLines, 've
 }
 
 export function linesNow(context: Context, { target, range }: LineLink, meant: MeantLines): LinesNow {
-  const all = splitLines(textNow(context, target));
+  const all = currentLines(context, target);
   const wanted = squeezed(meant.lines.join(''));
   const isInBounds = range.last <= all.length;
   if (isInBounds && squeezed(all.slice(range.first - 1, range.last).join('')) === wanted) return { state: 'in-place' };

@@ -3,6 +3,7 @@ import type { Context } from '../context.ts';
 import { unlessUnreadable } from '../errors.ts';
 import { sha256 } from '../workspace/hashes.ts';
 import { nameOf } from '../workspace/paths.ts';
+import { splitLines } from '../workspace/text.ts';
 import { type Archive, comparableText, type Version } from './archive.ts';
 
 export const squeezed = (text: string): string => text.replace(/\s+/g, '');
@@ -20,13 +21,17 @@ export function substanceAt(archive: Archive, version: Version): Promise<string 
 }
 
 /** Empty for a file that is absent, unreadable, binary or huge. */
-export function textNow({ workspace }: Context, path: string): string {
+export function currentText({ workspace }: Context, path: string): string {
   const bytes = unlessUnreadable(() => workspace.read(path));
   return bytes ? comparableText(bytes) : '';
 }
 
+export function currentLines(context: Context, path: string): readonly string[] {
+  return context.workspace.memo(`current lines ${path}`, () => splitLines(currentText(context, path)));
+}
+
 export function substanceNow(context: Context, path: string): string {
-  return context.workspace.memo(`substance ${path}`, () => substanceOf(path, textNow(context, path)));
+  return context.workspace.memo(`substance ${path}`, () => substanceOf(path, currentText(context, path)));
 }
 
 /** Whether the file has no uncommitted change of substance. */

@@ -3,6 +3,7 @@ import type { Context } from '../../context.ts';
 import type { InlineCode } from '../../documents/doc.ts';
 import type { Problem } from '../../findings/finding.ts';
 import type { History } from '../../history/history.ts';
+import { currentLines } from '../../history/substance.ts';
 import { dirOf, isOutside, joinPath, relativePath } from '../../workspace/paths.ts';
 import { ownerOf } from '../../workspace/projects.ts';
 
@@ -21,6 +22,8 @@ export interface InlinePath {
 const PLACE_IN_FILE = /[:#].*$/;
 const NOT_A_PATH = /^[/~@$%-]|^[\w+.-]+:\/|[*?{}\\]|\.\.\./;
 
+const SAYS_IT_IS_GONE =
+  /\b(?:legacy|former(?:ly)?|previously|no longer|(?:moved|renamed) from|(?:was|were|been) (?:removed|deleted|renamed|moved|replaced))\b(?![/.-]\w)/i;
 const LONG_BEFORE = 180 * 86_400_000;
 
 export function readInlinePath({ workspace }: Context, doc: string, value: string): InlinePath | undefined {
@@ -49,6 +52,8 @@ export function inlinePathMissing(
   const { base, path: target } = tracked;
   // A file that is now built or local is still there for the reader.
   if (context.workspace.isIgnored(target, { directory: !history.knows(target) })) return undefined;
+
+  if (SAYS_IT_IS_GONE.test(currentLines(context, file)[line - 1] ?? '')) return undefined;
 
   // A tutorial's `src/App.tsx` is the reader's own, even if this repository once had that layout too.
   const [top = ''] = relativePath(base, target).split('/');

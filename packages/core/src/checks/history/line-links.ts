@@ -4,7 +4,7 @@ import type { Problem } from '../../findings/finding.ts';
 import type { Archive } from '../../history/archive.ts';
 import { type Commit, shortId } from '../../history/history.ts';
 import { linesNow, type MeantLines, meantLines } from '../../history/lines.ts';
-import { isCommitted, squeezed, textNow } from '../../history/substance.ts';
+import { currentLines, currentText, isCommitted, squeezed } from '../../history/substance.ts';
 import { sha256 } from '../../workspace/hashes.ts';
 import { splitLines } from '../../workspace/text.ts';
 import { isCode } from './kinds.ts';
@@ -19,7 +19,7 @@ export async function lineLinkProblem(
   mention: LineMention,
 ): Promise<Problem | undefined> {
   const { range, ...place } = mention;
-  const lines = splitLines(textNow(context, mention.target));
+  const lines = currentLines(context, mention.target);
   // The links check reports a range past the end, and diagnosis finds its lines.
   if (range.first < 1 || range.last > lines.length) return undefined;
   const link = { ...mention, doc: mention.file };
@@ -74,7 +74,7 @@ async function commitsThatChanged(
     const measure = (commit: Commit): Promise<number | undefined> => archive.fact(name, { commit, path }, countIn);
     const before = await measure(review);
     if (!before) continue;
-    if (countIn(textNow(context, path)) >= before) return [];
+    if (countIn(currentText(context, path)) >= before) return [];
     const altering = await commitsThatAltered(archive, commits.slice(-MOST_COMMITS), measure);
     return altering.length > 0 ? altering : commits;
   }

@@ -1,0 +1,51 @@
+// Finds the heading or the lines that a link's fragment meant.
+import { anchorsOf, fragmentFault } from '../checks/links/fragments.ts';
+import type { Link } from '../documents/doc.ts';
+import { parseLineRange, parseUrl } from '../documents/url.ts';
+import { shortId } from '../history/history.ts';
+import { type LineLink, linesNow, meantLines, withLines } from '../history/lines.ts';
+import type { Inquiry } from './diagnosis.ts';
+import { renamedHeading } from './headings.ts';
+import { closest } from './similar.ts';
+
+export interface Fragment {
+  text: string;
+  isCertain: boolean;
+  evidence?: string;
+}
+
+/** Undefined when the fragment is right as it is, or nothing better is known. */
+export async function traceFragment(
+  inquiry: Inquiry,
+  doc: string,
+  link: Link,
+  target: string,
+): Promise<Fragment | undefined> {
+  const { context } = inquiry;
+  const { fragment } = parseUrl(link.url);
+  if (!fragment) return undefined;
+  const range = parseLineRange(fragment);
+  if (range) return movedLines(inquiry, { doc, line: link.line, target, range }, fragment);
+
+  const fault = fragmentFault(context, doc, target, fragment);
+  if (fault?.verdict !== 'anchor-missing') return undefined;
+  const ids = (anchorsOf(context, doc, fault.target) ?? []).map(({ id }) => id);
+  const [sameButForCase, ...others] = new Set(ids.filter((id) => id.toLowerCase() === fragment.toLowerCase()));
+  if (sameButForCase !== undefined && others.length === 0) return { text: sameButForCase, isCertain: true };
+  const renamed = await renamedHeading(inquiry, doc, fault.target, fragment);
+  if (renamed) return renamed;
+  const text = closest(fragment, ids);
+  return text === undefined ? undefined : { text, isCertain: false };
+}
+
+async function movedLines(
+  { context, archive }: Inquiry,
+  link: LineLink,
+  fragment: string,
+): Promise<Fragment | undefined> {
+  const meant = archive && (await meantLines(context, archive, link));
+  const now = meant && linesNow(context, link, meant);
+  if (!meant || now?.state !== 'moved') return undefined;
+  const evidence = `the lines that it meant in ${shortId(meant.version.commit)} now stand at L${now.to.first}-L${now.to.last}`;
+  return { text: withLines(fragment, now.to), isCertain: now.isCertain, evidence };
+}

@@ -1,0 +1,55 @@
+// The text that a repair leaves alone.
+import { OPENER } from '../checks/conflicts/markers.ts';
+import { allRecords, isLog } from '../checks/renders/discover.ts';
+import { generatedSpans, hasMarker } from '../checks/renders/fences.ts';
+import { examineRecords } from '../checks/renders/index.ts';
+import type { Context } from '../context.ts';
+import type { Span } from '../documents/doc.ts';
+import type { Repair, TextEdit } from '../findings/finding.ts';
+import { decode, encode, formatOf } from '../workspace/text.ts';
+import { sourceOf } from './diagnosis.ts';
+
+const CONFLICT = /^<{7}(?:\s[^]*?)^>{7}(?:\s|$)/gm;
+
+/** The repair as it is, or what is left of it when an edit may not be made. */
+export function guarded(context: Context, repair: Repair): Repair {
+  const { edits = [], replacement } = repair;
+  const objection = edits.map((edit) => objectionTo(context, edit)).find(Boolean);
+  if (objection) return { kind: 'manual', replacement, note: objection };
+  if (!edits.some(({ file }) => rolesOf(context).get(file) === 'template')) return repair;
+  const note =
+    'This is a template: its links must work from where it is rendered. Run `nx-stale render` after an edit.';
+  return { ...repair, kind: 'suggested', note };
+}
+
+function objectionTo(context: Context, { file, start, end, text }: TextEdit): string | undefined {
+  const { workspace } = context;
+  const source = sourceOf(context, file);
+  const { generated, conflicts, format } = workspace.memo(`guarded ${file}`, () => ({
+    generated: generatedSpans(source),
+    conflicts: source.includes(OPENER)
+      ? [...source.matchAll(CONFLICT)].map(({ 0: all, index }) => ({ start: index, end: index + all.length }))
+      : [],
+    format: formatOf(workspace.read(file) ?? Buffer.alloc(0)),
+  }));
+  const overlaps = (span: Span): boolean => span.start < end.offset && start.offset < span.end;
+  if (conflicts.some(overlaps)) return 'It stands in a merge conflict. Resolve that first.';
+  if (generated.some(overlaps)) {
+    return 'It stands in a generated fence or a USER-EDITABLE section. Change the template, or edit the section by hand.';
+  }
+  if (rolesOf(context).get(file) === 'output' && !hasMarker(source)) {
+    return 'The whole file is generated. Change its template, and run `nx-stale render`.';
+  }
+  return decode(encode(text, format), format) === text
+    ? undefined
+    : 'The encoding of the file cannot hold the new text.';
+}
+
+/** Whether a file is a template or an output of some render. */
+function rolesOf(context: Context): Map<string, string> {
+  const { workspace } = context;
+  return workspace.memo('render roles', () => {
+    const { references } = examineRecords(context, allRecords(context).filter(isLog));
+    return new Map(references.flatMap(({ kind, target }) => (target ? [[workspace.resolve(target).path, kind]] : [])));
+  });
+}

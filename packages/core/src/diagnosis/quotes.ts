@@ -1,0 +1,77 @@
+import { readDoc } from '../checks/docs.ts';
+import { pathFrom } from '../checks/links/files.ts';
+import { judgeQuote, quotedLines } from '../checks/quotes/judge.ts';
+import type { Context } from '../context.ts';
+import type { Quote } from '../documents/doc.ts';
+import { type LineRange, parseLineRange, parseUrl } from '../documents/url.ts';
+import type { Finding, Repair } from '../findings/finding.ts';
+import { withLines } from '../history/lines.ts';
+import { currentLines } from '../history/substance.ts';
+import { dirOf, withSlashes } from '../workspace/paths.ts';
+import { searchByName } from './by-name.ts';
+import { type Diagnosis, editOf, type Inquiry, replacing, sourceOf } from './diagnosis.ts';
+import { refreshedBlock, likeliestRange } from './refresh.ts';
+import { relativeLike } from './style.ts';
+import { causeOf, type Lead, traceReference } from './trace.ts';
+
+export async function diagnoseQuote(inquiry: Inquiry, { file, line, column }: Finding): Promise<Diagnosis | undefined> {
+  const { context } = inquiry;
+  const quote = readDoc(context, file)?.quotes.find((it) => it.line === line && it.column === column);
+  const range = parseLineRange(quote && parseUrl(quote.ref).fragment);
+  if (!quote || !range) return undefined;
+  const result = judgeQuote(context, file, quote);
+  switch (result.verdict) {
+    case 'source-missing': {
+      const { target, sameButForCase: other } = result;
+      const lead = other ? { target: other, isCertain: true } : await traceSource(inquiry, file, quote, target);
+      return lead && { evidence: lead.evidence, cause: causeOf(lead), repair: repoint(context, file, quote, lead) };
+    }
+    case 'quote-moved': {
+      const gap = ({ first }: LineRange): number => Math.abs(first - range.first);
+      const nearest = result.places.reduce((a, b) => (gap(b) < gap(a) ? b : a));
+      return { repair: replacing(context, file, quote, atLines(quote.ref, nearest), result.places.length === 1) };
+    }
+    case 'content-drifted':
+    case 'range-out-of-bounds':
+      return { repair: refresh(context, file, quote, result.target, range) };
+    default:
+      return undefined;
+  }
+}
+
+const atLines = (ref: string, range: LineRange): string => ref.replace(/(?<=#)[^#]*$/, (old) => withLines(old, range));
+
+async function traceSource(inquiry: Inquiry, doc: string, quote: Quote, missing: string): Promise<Lead | undefined> {
+  const { context, archive } = inquiry;
+  const path = withSlashes(parseUrl(quote.ref).path);
+  const known = archive && (await traceReference(context, archive, doc, (from) => [pathFrom(from, path)]));
+  return searchByName(inquiry, doc, missing, known);
+}
+
+function repoint(context: Context, doc: string, quote: Quote, { target, isCertain }: Lead): Repair {
+  if (target === undefined) return { kind: 'manual', note: 'Point the marker at another source, or remove it.' };
+  const path = quote.ref.startsWith('/') ? `/${target}` : relativeLike(quote.ref, dirOf(doc), target);
+  const encoded = path.replace(quote.ref.includes('%20') ? /[%#?> ]/g : /[%#?>]/g, encodeURIComponent);
+  const ref = encoded + quote.ref.slice(quote.ref.search(/[?#]/));
+  const result = judgeQuote(context, doc, { ...quote, ref });
+  if (result.verdict === 'source-missing' || result.verdict === 'unverifiable') return { kind: 'manual' };
+  const [place, ...others] = result.verdict === 'quote-moved' ? result.places : [];
+  return replacing(context, doc, quote, place && others.length === 0 ? atLines(ref, place) : ref, isCertain);
+}
+
+function refresh(context: Context, doc: string, quote: Quote, target: string, written: LineRange): Repair {
+  const source = currentLines(context, target);
+  const range = likeliestRange(source, quotedLines(quote), written);
+  // A quote of the doc itself would move its own source.
+  if (!range || target === doc) return { kind: 'manual', note: 'Point the marker at the lines that the quote is of.' };
+  const block = refreshedBlock(sourceOf(context, doc), quote.block, source.slice(range.first - 1, range.last));
+  const ref = atLines(quote.ref, range);
+  const isSameRange = range.first === written.first && range.last === written.last;
+  return {
+    kind: 'suggested',
+    ...(!isSameRange && { replacement: ref }),
+    edits: [...(isSameRange ? [] : [editOf(context, doc, quote, ref)]), editOf(context, doc, quote.block, block)],
+    command: 'nx-stale fix --quotes',
+    note: 'Refresh the quote from its source, and check that the text around it still holds.',
+  };
+}
