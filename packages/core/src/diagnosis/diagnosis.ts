@@ -3,7 +3,7 @@ import type { Context } from '../context.ts';
 import type { Span } from '../documents/doc.ts';
 import type { Finding, Repair, TextEdit } from '../findings/finding.ts';
 import type { Archive } from '../history/archive.ts';
-import { locator } from '../workspace/text.ts';
+import { decode, locator } from '../workspace/text.ts';
 
 export interface Inquiry {
   context: Context;
@@ -20,9 +20,14 @@ export interface Diagnosis {
 
 export type Diagnoser = (inquiry: Inquiry, finding: Finding) => Promise<Diagnosis | undefined>;
 
+/** Read once, so that all edits to a file are made from one content. */
+export function bytesOf({ workspace }: Context, file: string): Buffer {
+  return workspace.memo(`bytes ${file}`, () => workspace.read(file) ?? Buffer.alloc(0));
+}
+
 /** The decoded text that a doc's spans refer to. */
-export function sourceOf({ workspace }: Context, file: string): string {
-  return workspace.memo(`source ${file}`, () => workspace.text(file) ?? '');
+export function sourceOf(context: Context, file: string): string {
+  return context.workspace.memo(`source ${file}`, () => decode(bytesOf(context, file)));
 }
 
 export function editOf(context: Context, file: string, { start, end }: Span, text: string): TextEdit {

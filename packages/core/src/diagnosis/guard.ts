@@ -7,7 +7,7 @@ import type { Context } from '../context.ts';
 import type { Span } from '../documents/doc.ts';
 import type { Repair, TextEdit } from '../findings/finding.ts';
 import { decode, encode, formatOf } from '../workspace/text.ts';
-import { sourceOf } from './diagnosis.ts';
+import { bytesOf, sourceOf } from './diagnosis.ts';
 
 const CONFLICT = /^<{7}(?:\s[^]*?)^>{7}(?:\s|$)/gm;
 
@@ -30,7 +30,7 @@ function objectionTo(context: Context, { file, start, end, text }: TextEdit): st
     conflicts: source.includes(OPENER)
       ? [...source.matchAll(CONFLICT)].map(({ 0: all, index }) => ({ start: index, end: index + all.length }))
       : [],
-    format: formatOf(workspace.read(file) ?? Buffer.alloc(0)),
+    format: formatOf(bytesOf(context, file)),
   }));
   const overlaps = (span: Span): boolean => span.start < end.offset && start.offset < span.end;
   if (conflicts.some(overlaps)) return 'It stands in a merge conflict. Resolve that first.';

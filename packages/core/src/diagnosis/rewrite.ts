@@ -5,7 +5,7 @@ import type { Link } from '../documents/doc.ts';
 import { parseUrl } from '../documents/url.ts';
 import { siteOf } from '../sites/index.ts';
 import { formatOf } from '../workspace/text.ts';
-import { sourceOf } from './diagnosis.ts';
+import { bytesOf, sourceOf } from './diagnosis.ts';
 import { encodeLike, joinWritten, spellPath, splitWritten } from './spelling.ts';
 import { pathsInStyle } from './style.ts';
 
@@ -29,10 +29,7 @@ export function rewriteLink(
   const text = source.slice(link.start, link.end);
   // In HTML a space is fine too, but not in a `srcset`: only the old link can tell.
   const old = splitWritten(text, link.kind === 'html' ? /\S \S/.test(text) : source[link.start - 1] === '<');
-  const isAsciiOnly = workspace.memo(
-    `is latin1 ${doc}`,
-    () => formatOf(workspace.read(doc) ?? Buffer.alloc(0)).encoding === 'latin1',
-  );
+  const isAsciiOnly = workspace.memo(`is latin1 ${doc}`, () => formatOf(bytesOf(context, doc)).encoding === 'latin1');
   const written = fragment === undefined ? old : { ...old, fragment: encodeLike(old, fragment, isAsciiOnly) };
   const real = workspace.resolve(target).path;
   if (targetOf(context, doc, link) === real) return joinWritten(written);

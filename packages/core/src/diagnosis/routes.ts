@@ -4,12 +4,20 @@ import type { Finding, Repair } from '../findings/finding.ts';
 
 const routed = (command: string, note?: string): Repair => ({ kind: 'routed', command, ...(note && { note }) });
 
-export async function routeOf(_context: Context, finding: Finding): Promise<Repair> {
+export async function routeOf(context: Context, finding: Finding): Promise<Repair> {
   switch (finding.code) {
     case 'RENDER_STALE':
     case 'INTEGRITY':
-    case 'SOURCE_DRIFT':
-      return routed('nx-stale render --yes');
+    case 'SOURCE_DRIFT': {
+      if (finding.reason === 'modified') {
+        return {
+          kind: 'manual',
+          note: 'Keep the edit if it was meant. Else restore the file from git, or regenerate it.',
+        };
+      }
+      const { regenerateCommandOf } = await import('../regeneration/index.ts');
+      return routed(regenerateCommandOf(context, finding));
+    }
     case 'SKILL_VERSION_DRIFT':
     case 'SKILL_SOURCE_DRIFT':
       return routed(

@@ -1,0 +1,48 @@
+// `fix` on disk: plan, write in one transaction, and check again.
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { checkContext } from '../check.ts';
+import { withLocalRenders } from '../checks/renders/local.ts';
+import { type Context, openContext } from '../context.ts';
+import type { Options } from '../config/settings.ts';
+import { type DelegatedPlan, planBridgeMerges, runDelegated } from '../regeneration/index.ts';
+import type { Report } from '../report/report.ts';
+import { transact } from '../transaction/index.ts';
+import { type FixPlan, planFix, type PlanOptions } from './plan.ts';
+import type { FixOptions } from './result.ts';
+
+export interface DiskPlan extends FixPlan {
+  context: Context;
+  /** Empty without `bridges`. */
+  merges: DelegatedPlan[];
+}
+
+export interface Written {
+  backup: string | undefined;
+  /** The check after the write. */
+  report: Report;
+  context: Context;
+}
+
+async function open(options: Options & { bridges?: boolean }): Promise<Context> {
+  const context = await openContext(options);
+  return options.bridges ? withLocalRenders(context) : context;
+}
+
+export async function planOnDisk(options: FixOptions & Pick<PlanOptions, 'choose'>): Promise<DiskPlan> {
+  const context = await open(options);
+  const { root, tree } = context.workspace;
+  const isWritable = (file: string): boolean => fs.existsSync(join(root, tree.source.diskPath(file)));
+  const plan = await planFix(context, { ...options, isWritable });
+  return { ...plan, context, merges: options.bridges ? planBridgeMerges(context, plan.report.findings) : [] };
+}
+
+export async function writePlan(plan: DiskPlan, options: FixOptions): Promise<Written> {
+  const { backup } = await transact(plan.context.workspace.root, 'fix', async (transaction) => {
+    await transaction.write(plan.changes);
+    await runDelegated(transaction, plan.merges);
+  });
+  if (backup === undefined) return { backup, report: plan.report, context: plan.context };
+  const context = await open(options);
+  return { backup, context, report: await checkContext(context, { cwd: options.cwd, paths: options.paths }) };
+}

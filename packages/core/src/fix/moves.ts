@@ -1,0 +1,63 @@
+// The recent moves, each with the workspace as it would be without it.
+import { type Context, deriveContext } from '../context.ts';
+import { linkAt, traceLink } from '../diagnosis/links.ts';
+import type { Finding } from '../findings/finding.ts';
+import type { Archive } from '../history/archive.ts';
+import { fateAfter, fateOf } from '../history/fate.ts';
+import type { Commit } from '../history/history.ts';
+import type { Renames } from '../history/renames.ts';
+import { uncommittedMoves } from '../history/uncommitted.ts';
+import { Tree } from '../workspace/tree.ts';
+
+/** What one commit, or the working tree, moved. */
+export interface Move {
+  commit: Commit | undefined;
+  /** From each old path that is now free, to where that file is now. */
+  renames: Renames;
+}
+
+const MOST_COMMITS = 10;
+
+/** Those of the working tree and of HEAD, and of the newest commits that are known to have broken something. */
+export async function recentMoves(context: Context, archive: Archive, findings: readonly Finding[]): Promise<Move[]> {
+  const { history } = archive;
+  const blamed = await Promise.all(findings.map((finding) => commitsBehind(context, archive, finding)));
+  const commits = [...new Set([history.head, ...blamed.flat()])]
+    .filter((commit) => commit !== undefined)
+    .sort((a, b) => history.compare(a, b))
+    .slice(0, MOST_COMMITS);
+  const moves = await Promise.all(commits.map((commit) => moveOf(context, archive, commit)));
+  const { renames } = await uncommittedMoves(context, archive);
+  return [{ commit: undefined, renames }, ...moves].filter((move) => move.renames.size > 0);
+}
+
+async function commitsBehind(context: Context, archive: Archive, finding: Finding): Promise<(Commit | undefined)[]> {
+  const { reason, target } = finding;
+  if (!['target-missing', 'route-missing', 'source-missing'].includes(reason) || target === undefined) return [];
+  const link = finding.code === 'BROKEN_REF' ? linkAt(context, finding) : undefined;
+  const lead = link
+    ? await traceLink({ context, archive }, finding.file, link)
+    : await fateOf(context, archive, target);
+  return lead?.commits ?? [];
+}
+
+async function moveOf(context: Context, archive: Archive, commit: Commit): Promise<Move> {
+  const freed = [...(await archive.renamesIn(commit))].filter(([from]) => !context.workspace.tree.kindOf(from));
+  const pairs = await Promise.all(
+    freed.map(async ([from, path]): Promise<[string, string][]> => {
+      const { to } = await fateAfter(context, archive, commit, path);
+      return to === undefined ? [] : [[from, to]];
+    }),
+  );
+  return { commit, renames: new Map(pairs.flat()) };
+}
+
+/** Today's files, with those of the move back at their old paths. */
+export function contextBefore(context: Context, { renames }: Move): Context {
+  const { source } = context.workspace.tree;
+  const entries = new Map(source.entries);
+  for (const to of renames.values()) entries.delete(to);
+  for (const [from, to] of renames) entries.set(from, source.entries.get(to) ?? 'file');
+  const read = (path: string): Buffer => source.read(renames.get(path) ?? path);
+  return deriveContext(context, { tree: new Tree({ ...source, entries, read, narrow: undefined }) });
+}

@@ -1,0 +1,24 @@
+import { type GeneratorCallback, logger, type Tree } from '@nx/devkit';
+import { describeMentions, describeRepairs, describeSuggestions } from '#core/fix/describe.ts';
+import { planFix } from '#core/fix/plan.ts';
+import { applyToTree, backupAfterFlush } from '#core/transaction/virtual.ts';
+import { contextOfTree } from '../../tree-context.ts';
+
+export interface FixSchema {
+  paths?: string[];
+  quotes?: boolean;
+}
+
+export default async function fix(tree: Tree, { paths, quotes }: FixSchema = {}): Promise<GeneratorCallback> {
+  const context = await contextOfTree(tree);
+  const isWritable = (file: string): boolean => tree.isFile(context.workspace.tree.source.diskPath(file));
+  const plan = await planFix(context, { cwd: tree.root, paths, quotes, isWritable });
+  const saveBackup = backupAfterFlush(tree, 'fix', plan.changes);
+  applyToTree(tree, plan.changes);
+  const repairs = plan.changes.length > 0 ? describeRepairs(plan, true) : ['There is no safe repair to make.'];
+  logger.info([...repairs, ...describeMentions(plan, true), ...describeSuggestions(plan)].join('\n'));
+  return async () => {
+    const backup = await saveBackup();
+    if (backup !== undefined) logger.info(`To undo: nx-stale restore ${backup}`);
+  };
+}
