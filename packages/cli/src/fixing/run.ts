@@ -7,7 +7,7 @@ import { fails } from '#core/report/report.ts';
 import { emitReport } from '../emit.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson } from '../output.ts';
-import { backupLine, printDiff } from '../writing.ts';
+import { backupLine, printDiff, warnOfInterruption } from '../writing.ts';
 import { chooser } from './choose.ts';
 import { openPrompt, type Prompt } from './prompt.ts';
 
@@ -23,6 +23,7 @@ export async function runFix(flags: FixFlags): Promise<number> {
   try {
     const plan = await planOnDisk({ ...flags, choose: prompt && chooser(prompt) });
     const hasWork = plan.changes.length > 0 || plan.merges.some(({ isConfigured }) => isConfigured);
+    if (hasWork && !flags.yes) warnOfInterruption(plan.context.workspace.root);
     if (!flags.json) printPlan(plan, flags);
     const written = flags.yes || (hasWork && (await confirms(prompt))) ? await writePlan(plan, flags) : undefined;
     if (flags.json) printJson(resultOf(plan, written));

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { checkContext } from '../check.ts';
 import { withLocalRenders } from '../checks/renders/local.ts';
-import { type Context, openContext } from '../context.ts';
+import { type Context, deriveContext, openContext } from '../context.ts';
 import type { Options } from '../config/settings.ts';
 import { type DelegatedPlan, planBridgeMerges, runDelegated } from '../regeneration/index.ts';
 import type { Report } from '../report/report.ts';
@@ -34,7 +34,14 @@ export async function planOnDisk(options: FixOptions & Pick<PlanOptions, 'choose
   const { root, tree } = context.workspace;
   const isWritable = (file: string): boolean => fs.existsSync(join(root, tree.source.diskPath(file)));
   const plan = await planFix(context, { ...options, isWritable });
-  return { ...plan, context, merges: options.bridges ? planBridgeMerges(context, plan.report.findings) : [] };
+  return { ...plan, context, merges: options.bridges ? await mergesAfter(plan, options) : [] };
+}
+
+/** A repair in one of a bridge's sources makes that bridge drift too. */
+async function mergesAfter({ after, changes, report }: FixPlan, { cwd, paths }: FixOptions): Promise<DelegatedPlan[]> {
+  if (changes.length === 0 || !report.checks.includes('renders')) return planBridgeMerges(after, report.findings);
+  const context = withLocalRenders(deriveContext(after, { settings: { only: ['renders'] } }));
+  return planBridgeMerges(context, (await checkContext(context, { cwd, paths, diagnose: false })).findings);
 }
 
 export async function writePlan(plan: DiskPlan, options: FixOptions): Promise<Written> {

@@ -33,6 +33,8 @@ export interface FixPlan {
   /** Of the workspace as it is. */
   report: Report;
   changes: Change[];
+  /** The workspace with the changes. */
+  after: Context;
   repaired: Finding[];
   /** The findings whose suggested repairs were not made. */
   suggested: Finding[];
@@ -64,6 +66,7 @@ export async function planFix(context: Context, options: PlanOptions = {}): Prom
   return {
     report,
     changes: draft.changes,
+    after: draft.context,
     repaired: draft.repaired,
     suggested: open.filter(({ repair }) => repair?.kind === 'suggested'),
     mentions: remainingMentions(draft.context, moves),
