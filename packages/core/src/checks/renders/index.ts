@@ -5,6 +5,8 @@ import { examineBridge } from './examine-bridge.ts';
 import { examineRender } from './examine-render.ts';
 import { isLocal, LOCAL_MARK, localView } from './local.ts';
 
+export { unrenderedLogs as expected } from './own/targets.ts';
+
 export const check: Check = (given, { files, isWorkspace }) => {
   const context = localView(given);
   const everywhere = isWorkspace ? allRecords(context) : [];
