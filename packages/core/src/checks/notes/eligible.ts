@@ -38,7 +38,7 @@ const PUBLISHED: Record<string, readonly string[]> = {
 export const isKeptByName = (path: string): boolean =>
   KEPT_FOLDER.test(path) || KEPT_NAMES.some((pattern) => pattern.test(nameOf(path)));
 
-/** Whether the file is part of a skill, a render or a site. It costs more, so ask it last. */
+/** Whether the file is part of a skill, a render, a bridge or a site. It costs more, so ask it last. */
 export function isPartOfSomething(context: Context, path: string): boolean {
   if (isInOwnedFolder(context, dirOf(path)) || generatedFiles(context).has(path)) return true;
   return isDoc(path) && unlessUnreadable(() => siteOf(context, path) ?? false) !== false;
@@ -55,6 +55,8 @@ function isInOwnedFolder({ workspace, settings }: Context, folder: string): bool
     `notes owned ${folder}`,
     () =>
       (settings.templates !== undefined && settings.templates !== '.' && isWithin(folder, settings.templates)) ||
-      [folder, ...ancestorsOf(folder)].some((dir) => dir !== '.' && (isSkill(dir) || isPublished(dir))),
+      [folder, ...ancestorsOf(folder)].some(
+        (dir) => dir !== '.' && (isSkill(dir) || isPublished(dir) || exists(dir, 'bridge-manifest.json')),
+      ),
   );
 }

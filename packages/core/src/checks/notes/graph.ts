@@ -33,7 +33,10 @@ export class CitationGraph {
   reach(dormant: ReadonlySet<string>): Map<string, Citation> {
     const reached = new Map<string, Citation>();
     const followed = new Set<Group>();
-    const queue = this.#edges.filter(({ citation }) => !dormant.has(citation.file));
+    // Of two chains of one length, the one that starts with a link is the better evidence.
+    const queue = this.#edges
+      .filter(({ citation }) => !dormant.has(citation.file))
+      .sort((a, b) => Number(a.citation.kind === 'mention') - Number(b.citation.kind === 'mention'));
     for (const { citation, group } of queue) {
       if (followed.has(group)) continue;
       followed.add(group);

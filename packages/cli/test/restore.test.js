@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { lines, repository } from '../../../tools/testing/repository.js';
+import { applyChanges } from '../../core/src/transaction/index.ts';
+
+test('restore says what it did, does it once, and lists the backups', async () => {
+  const repo = repository({ 'a.md': 'a' });
+  await applyChanges(repo.root, 'fix', [
+    { path: 'a.md', before: Buffer.from('a'), after: Buffer.from('A') },
+    { path: 'new\u001b.md', before: null, after: Buffer.from('new') },
+  ]);
+  repo.write({ 'a.md': 'edited' });
+  expect(repo.cli(['restore'])).toMatchObject({
+    status: 0,
+    stdout: lines(
+      'restored  a.md  (its later edit is in backup 2)',
+      'removed   new\\u001b.md',
+      '',
+      'Restored backup 1 (fix): 2 files. To undo: nx-stale restore 2',
+    ),
+  });
+  expect(repo.cli(['restore'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^Backup 1 is restored already/),
+  });
+  expect(repo.cli(['restore', '--list']).stdout.replace(/\d{4}-\d\d-\d\d \d\d:\d\d:\d\d/g, 'YYYY-MM-DD hh:mm:ss')).toBe(
+    lines(
+      'ID  Made (UTC)           Command    Holds',
+      '2   YYYY-MM-DD hh:mm:ss  restore 1  2 files',
+      '1   YYYY-MM-DD hh:mm:ss  fix        2 files',
+    ),
+  );
+});
+
+test('a refused restore exits 1, and leaves no trace', () => {
+  const repo = repository();
+  expect(repo.cli(['restore'])).toMatchObject({ status: 1, stderr: 'nx-stale: there is no backup to restore\n' });
+  expect(repo.exists('.nx-stale')).toBe(false);
+});
