@@ -64,5 +64,5 @@ export function deriveContext(context: Context, changes: { tree?: Tree; settings
 
 /** Keeps the parsed docs for the next run. */
 export function saveCaches({ workspace, library }: Context): void {
-  library.save(workspace.tree.paths.filter(isDoc).length * 1.5 + 50);
+  library.save(workspace.tree.paths.filter(isDoc).length * 2 + 100);
 }

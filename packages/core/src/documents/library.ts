@@ -7,13 +7,13 @@ import type { Dialect, Doc } from './doc.ts';
 import { isMdx, parseDoc } from './parse.ts';
 import type { Parser } from './parser.ts';
 
-export type FactsByKey = Record<string, Doc>;
+export type FactsByKey = Record<string, unknown>;
 
 /** Parses each content once. The key is made from the bytes themselves, so an entry can never be out of date. */
 export class DocLibrary {
   readonly #parser: Parser;
   readonly #cache: CacheFile<FactsByKey> | undefined;
-  readonly #used = new Map<string, Doc>();
+  readonly #used = new Map<string, unknown>();
   #stored: FactsByKey | undefined;
   #hasNew = false;
 
@@ -25,14 +25,20 @@ export class DocLibrary {
   /** Throws `Unreadable`. */
   factsOf(path: string, bytes: Buffer, dialect?: Dialect): Doc {
     refuseOver(LIMITS.docBytes, path, bytes.length);
-    const key = `${blobId(bytes)} ${isMdx(path, dialect) ? 'mdx' : 'md'} ${dialect?.id ?? ''}`;
-    let doc = this.#used.get(key) ?? (this.#stored ??= this.#cache?.load() ?? {})[key];
-    if (!doc) {
-      doc = parseDoc(this.#parser, path, decode(bytes), dialect);
+    const kind = `${isMdx(path, dialect) ? 'mdx' : 'md'} ${dialect?.id ?? ''}`;
+    return this.derive(kind, bytes, () => parseDoc(this.#parser, path, decode(bytes), dialect));
+  }
+
+  /** Keeps any other reading of a file. It must depend on the bytes alone, and be the same after a trip through JSON. */
+  derive<T extends object>(kind: string, bytes: Buffer, compute: () => T): T {
+    const key = `${blobId(bytes)} ${kind}`;
+    let facts = (this.#used.get(key) ?? (this.#stored ??= this.#cache?.load() ?? {})[key]) as T | undefined;
+    if (!facts) {
+      facts = compute();
       this.#hasNew = true;
     }
-    this.#used.set(key, doc);
-    return doc;
+    this.#used.set(key, facts);
+    return facts;
   }
 
   /** A run over part of the workspace keeps what the rest needs, until there are more entries than `capacity`. */
