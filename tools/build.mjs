@@ -35,6 +35,13 @@ for (const file of sources) {
   if (name === 'schema.json') fs.cpSync(file, `dist/${folder}/schema.json`);
 }
 
+/** A file of the HTML report, as one text that the page can hold. */
+async function forBrowser(file) {
+  const target = ['chrome123', 'firefox120', 'safari17.5'];
+  const { outputFiles } = await build({ entryPoints: [file], bundle: true, minify: true, write: false, target });
+  return JSON.stringify(outputFiles[0].text.trim());
+}
+
 const options = {
   bundle: true,
   format: 'esm',
@@ -48,6 +55,8 @@ const options = {
   },
   define: {
     PACKAGE_VERSION: JSON.stringify(manifest.version),
+    PAGE_SCRIPT: await forBrowser('packages/page/src/main.ts'),
+    PAGE_STYLE: await forBrowser('packages/page/src/style/index.css'),
     BUILD_ID: JSON.stringify(buildId.digest('hex').slice(0, 16)),
   },
   logLevel: 'warning',

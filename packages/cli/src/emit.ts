@@ -15,7 +15,7 @@ import { formatOptionsOf } from '#core/report/options.ts';
 import { printable, printableJson } from '#core/report/printable.ts';
 import type { Report } from '#core/report/report.ts';
 import { errorCodeOf, statOf } from '#core/workspace/disk.ts';
-import { extensionOf } from '#core/workspace/paths.ts';
+import { extensionOf, isDoc } from '#core/workspace/paths.ts';
 import { print, usesColour, warn } from './output.ts';
 
 export interface FormatFlags {
@@ -36,6 +36,15 @@ export function withFormatFlags(command: Command): Command {
 export function chosenFormat({ format, json, output }: FormatFlags): Format {
   if (json && format && format !== 'json') throw new UsageError(`--json cannot be used with --format ${format}`);
   return format ?? (json ? 'json' : formatWithExtension(extensionOf(output ?? ''))) ?? 'text';
+}
+
+/** `--output README.md` is an easy slip where a path to check was meant, and would cost the doc. */
+function refuseToReplaceDoc(file: string): void {
+  if (!isDoc(file) || !statOf(file)?.isFile()) return;
+  const text = fs.readFileSync(file, 'utf8');
+  if (text.trim() && !/^Checks: .* Conventions: |^\* This run: /m.test(text)) {
+    throw new UsageError(`${file} is not a report, so --output does not replace it`);
+  }
 }
 
 /** Prints the report. With `--output` it saves it, and prints the terminal report, so that a CI log says why it failed. */
@@ -80,6 +89,7 @@ async function addJobSummary(report: Report, options: FormatOptions): Promise<vo
 }
 
 function saveOutput(file: string, text: string, flag: 'w' | 'a' = 'w'): void {
+  if (flag === 'w') refuseToReplaceDoc(file);
   try {
     fs.mkdirSync(dirname(file), { recursive: true });
     fs.writeFileSync(file, `${text}\n`, { flag });

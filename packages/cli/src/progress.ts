@@ -12,8 +12,9 @@ const CLEAR_LINE = '\r\u001b[K';
 export async function withProgress<T>(
   { workspace }: Context,
   work: (onProgress: (step: string) => void) => Promise<T>,
+  stderr: NodeJS.WriteStream = process.stderr,
 ): Promise<T> {
-  const { stderr, env } = process;
+  const { env } = process;
   if (!stderr.isTTY || env.TERM === 'dumb' || env.CI) return work(() => {});
   const showsFrom = workspace.tree.paths.length > LARGE_TREE ? 0 : performance.now() + PATIENCE_MS;
   let isShown = false;

@@ -7,13 +7,15 @@ const LOG_COMMAND = /(##(?:vso|teamcity)?)\[/g;
 
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
+/** The text with each character that would hide, break or reorder it spelt out. */
+export const visible = (text: string): string => text.replace(UNPRINTABLE, escaped);
+
 /**
  * A user's text as one line that a terminal or a CI log only shows. It can move no cursor, and since a GitHub runner
  * obeys `##[` anywhere and `::` at the start of a line, it can give no workflow command.
  */
 export function printable(text: string): string {
-  return text
-    .replace(UNPRINTABLE, escaped)
+  return visible(text)
     .replace(LOG_COMMAND, '$1\\[')
     .replace(/^(\s*):(?=:)/, '$1\\:');
 }

@@ -12,7 +12,7 @@ import { runChecks } from '../run.ts';
 import { isWithin } from '../workspace/paths.ts';
 import { type Changes, changesSince } from './changes.ts';
 import { pairedWithOld } from './pairing.ts';
-import { touchTest } from './touched.ts';
+import { isAboutDependency, touchTest } from './touched.ts';
 
 export async function keepCausedSince(
   context: Context,
@@ -36,8 +36,9 @@ export async function keepCausedSince(
   return buildReport({ ...report, findings, hints: [...report.hints, ...hints], counts: report.summary });
 }
 
-/** History and notes depend on the clock and on HEAD, so they cannot be run on an earlier tree. */
+/** An earlier tree has no history, clock or installed packages of its own. */
 function canBeReplayed(finding: Finding): boolean {
+  if (isAboutDependency(finding)) return false;
   const check = checkOf(finding);
   return check === undefined || CHECKS[check].runsIn !== 'history';
 }

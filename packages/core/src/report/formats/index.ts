@@ -38,6 +38,7 @@ export const FORMATS = {
   gitlab: { load: () => import('./gitlab.ts') },
   junit: { extension: '.xml', load: () => import('./junit.ts') },
   markdown: { extension: '.md', load: () => import('./markdown.ts') },
+  html: { extension: '.html', load: () => import('./html.ts') },
 } satisfies Record<string, FormatEntry>;
 
 export type Format = keyof typeof FORMATS;

@@ -4,7 +4,7 @@ import type { Finding } from '../../findings/finding.ts';
 import { WORKSPACE_PROJECT } from '../../workspace/projects.ts';
 import { shortened } from '../excerpt.ts';
 import { alertsOf } from '../located.ts';
-import { printable } from '../printable.ts';
+import { escapeMarkup } from '../markup.ts';
 import { coverageOf, MESSAGE_LENGTH, messageFor, placeOf, ruleOf, verdictOf } from '../wording.ts';
 import type { Formatter } from './index.ts';
 
@@ -57,15 +57,7 @@ const element = (name: string, values: Attributes, children: readonly string[]):
 
 const attributes = (values: Attributes): string =>
   Object.entries(values)
-    .map(([name, value]) => ` ${name}="${escapeXml(String(value))}"`)
+    .map(([name, value]) => ` ${name}="${escapeMarkup(String(value))}"`)
     .join('');
 
-const textOf = (lines: readonly string[]): string => lines.map(escapeXml).join('\n');
-
-/** XML cannot hold most control characters, a lone surrogate or U+FFFE even as references. */
-const escapeXml = (text: string): string =>
-  printable(text)
-    .replace(/[\p{Surrogate}\ufffe\uffff]/gu, '\ufffd')
-    .replace(/[&<>"\t]/g, (character) => ENTITIES[character] ?? character);
-
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', '\t': '&#9;' };
+const textOf = (lines: readonly string[]): string => lines.map(escapeMarkup).join('\n');

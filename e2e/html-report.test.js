@@ -1,0 +1,190 @@
+import { pathToFileURL } from 'node:url';
+import { chromium } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { programPath } from '../tools/programs.mjs';
+import { json, lines, repository, temporaryFolder } from '../tools/testing/repository.js';
+import { commitStaleWorkspace } from './support/stale-workspace.js';
+
+let browser;
+
+beforeAll(async () => {
+  const args = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
+  browser = await chromium.launch({ executablePath: programPath('chromium'), args });
+});
+
+afterAll(() => browser?.close());
+
+/** Opens the report of a repository. `incidents` gathers whatever the page asks for, complains of or pops up. */
+async function openReport(repo, { args = [], ...settings } = {}) {
+  const file = `${temporaryFolder()}/report.html`;
+  expect(repo.cli([...args, '--output', file]).stderr).toContain('wrote');
+  const context = await browser.newContext({ offline: true, viewport: { width: 1280, height: 900 }, ...settings });
+  onTestFinished(() => context.close());
+  const page = await context.newPage();
+  const address = pathToFileURL(file).href;
+  const incidents = [];
+  page.on('request', (request) => request.url() === address || incidents.push(request.url()));
+  page.on('console', (message) => incidents.push(message.text()));
+  page.on('pageerror', (error) => incidents.push(error.message));
+  page.on('dialog', (dialog) => incidents.push(dialog.message()) && dialog.dismiss());
+  await page.goto(address);
+  const texts = (selector) => page.locator(selector).allTextContents();
+  return { page, incidents, texts };
+}
+
+const staleWorkspace = () => commitStaleWorkspace(repository());
+const overflowOf = (page) => page.evaluate(() => document.documentElement.scrollWidth - window.innerWidth);
+
+test('the switches give the counts and the causes of the command, under all eight combinations', async () => {
+  const repo = staleWorkspace();
+  const { page, incidents, texts } = await openReport(repo);
+  const totals = new Set();
+  for (const [row, { settings }] of JSON.parse(repo.cli(['--matrix', '--json']).stdout).matrix.entries()) {
+    const flags = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, value]);
+    const { summary, causes } = JSON.parse(repo.cli(['--json', ...flags]).stdout);
+    for (const name of Object.values(settings)) await page.getByRole('radio', { name, exact: true }).check();
+    const more = page.locator('#causes > div > .more:visible');
+    if (await more.count()) await more.click();
+
+    const { findings, blocking, advisory, flaggedDocs } = summary;
+    expect(await texts('h1')).toEqual([`${findings} findings from ${causes.length} causes`]);
+    expect((await texts('.figures .value')).slice(0, 2).map(Number)).toEqual([blocking, advisory]);
+    expect((await texts('.causes .count')).map(Number)).toEqual(causes.map(({ count }) => count));
+    expect((await texts('#projects button.cell')).reduce((sum, count) => sum + Number(count), 0)).toBe(findings);
+    const cells = await texts(`#conventions tbody tr:nth-child(${row + 1}):has([aria-pressed=true]) td`);
+    expect(cells.slice(0, 5).map(Number)).toEqual([findings, blocking, advisory, causes.length, flaggedDocs]);
+    totals.add(findings);
+  }
+  expect(totals.size).toBeGreaterThan(2);
+  expect(incidents).toEqual([]);
+});
+
+test('shows renders side by side, skills with their drift, and the islands among the notes', async () => {
+  const { page, texts } = await openReport(staleWorkspace());
+  expect(await texts('#renders h3')).toEqual(['@shop/api', '@shop/web']);
+  expect(await texts('.siblings:first-child .title > *')).toEqual([
+    'claude',
+    'freshest',
+    'codex',
+    'stale',
+    'copilot-vscode',
+    'current',
+    'goose',
+    'stale',
+  ]);
+  const tops = await page
+    .locator('.siblings:first-child .render')
+    .evaluateAll((cards) => cards.map(({ offsetTop }) => offsetTop));
+  expect(new Set(tops).size).toBe(1);
+
+  expect(await texts('#skills tbody td:nth-child(3)')).toEqual([
+    '2.4.0 → 3.0.0major drift',
+    '1.2.0 → 1.4.0minor drift',
+    '2.1.0',
+  ]);
+
+  expect(await texts('.group.island code')).toEqual(
+    ['HANDOFF', 'PLAN', 'SUMMARY'].map((name) => `notes/${name}-migration.md`),
+  );
+  expect(await page.locator('.group.island path').count()).toBe(4);
+  expect(await texts('.group.orphans code')).toEqual(['packages/web/SCRATCH.md']);
+  expect((await texts('.group.alive code')).slice(0, 2)).toEqual(['README.md', 'notes/PLAN-search.md']);
+});
+
+test('search, filters, switches and causes work from the keyboard', async () => {
+  const { page, texts } = await openReport(staleWorkspace());
+  const causes = () => texts('.what > code');
+  await page.keyboard.press('/');
+  await page.keyboard.type('packages/web/ DEPLOY');
+  expect(await causes()).toEqual(
+    ['docs/Deploy.md', 'docs/deploy.md#rolling-back'].map((text) => expect.stringMatching(new RegExp(text, 'i'))),
+  );
+  await page.keyboard.press('Tab');
+  await page.keyboard.type('adv');
+  expect(await causes()).toEqual(['docs/deploy.md#rolling-back']);
+
+  await page.getByRole('button', { name: /^@shop\/billing, quotes/ }).press('Enter');
+  expect([await texts('.causes del'), await texts('.causes ins')]).toEqual([
+    ['-export const retries = 3;'],
+    ['+export const retries = 5;'],
+  ]);
+  for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+  expect(await page.locator('details[open]').count()).toBe(0);
+
+  await page.getByRole('radio', { name: 'strict' }).press('ArrowRight');
+  expect(await texts('.difference')).toEqual(['1 fewer finding than in the run itself']);
+});
+
+test('follows a dark system until told otherwise, and fits 400 pixels', async () => {
+  const { page } = await openReport(staleWorkspace(), { colorScheme: 'dark', viewport: { width: 400, height: 800 } });
+  const isDark = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)) < 128);
+  expect([await isDark(), await overflowOf(page)]).toEqual([true, 0]);
+  await page.getByRole('button', { name: 'Dark theme' }).press('Enter');
+  expect(await isDark()).toBe(false);
+});
+
+test('a heading, a link or a name stays text, and nothing is loaded', async () => {
+  const heading = '</script><img onerror=alert(1) src=x><!--<script>';
+  const name = `<img onerror=alert(2) src=x>${'w'.repeat(120)}`;
+  const repo = repository();
+  repo.commit(
+    {
+      'package.json': json({ name: `</title>${heading}`, version: '2.0.0' }),
+      [`${name}/project.json`]: json({ name: heading }),
+      [`${name}/${name}.md`]: lines(
+        `# ${heading} [a](#nope)`,
+        '',
+        `[b](<${heading.replace(/[<>]/g, '\\$&')}>)`,
+        '',
+        '[c](a%1B%E2%80%AE.md)',
+      ),
+      [`${name}/.claude/agents/references/build-log.json`]: json({ framework: heading, generated_at: heading }),
+      [`skills/${name}/SKILL.md`]: lines('---', `library: ${JSON.stringify(heading)}`, '---'),
+      [`PLAN${name}.md`]: '# Plan\n',
+    },
+    { daysAgo: 90 },
+  );
+  const viewport = { width: 400, height: 800 };
+  const { page, incidents, texts } = await openReport(repo, { viewport });
+  for (const summary of await page.locator('details:not([open]) > summary').elementHandles()) await summary.click();
+  await expect.poll(() => texts('.frame code')).toContain(`# ${heading} [a](#nope)`);
+  expect(await texts('.what > code')).toContain(`${name}/a\\u001b\\u202e.md`);
+  expect(await page.title()).toBe(`</title>${heading} · nx-stale`);
+  for (const section of ['projects', 'renders', 'skills', 'notes'])
+    expect((await texts(`#${section}`))[0]).toContain('<img onerror');
+  expect([await page.locator('img').count(), await page.locator('script').count(), await overflowOf(page)]).toEqual([
+    0, 2, 0,
+  ]);
+  expect(incidents).toEqual([]);
+
+  const plain = await openReport(repo, { javaScriptEnabled: false });
+  expect((await plain.texts('#fallback'))[0]).toContain(`1 | # ${heading}`);
+  expect([await plain.page.locator('img').count(), plain.incidents]).toEqual([0, []]);
+});
+
+test('its policy allows no source but its own script and style', async () => {
+  const { page, incidents, texts } = await openReport(repository({ 'README.md': '# Fine\n' }));
+  const policy = await page.locator('meta[http-equiv=Content-Security-Policy]').getAttribute('content');
+  expect(policy).toMatch(/^default-src 'none'; script-src 'sha256-[^' ]+'; style-src 'sha256-[^' ]+'; img-src data:;/);
+  expect([await texts('h1'), await texts('nav a'), incidents]).toEqual([
+    ['No findings in 1 doc'],
+    ['Projects', 'Conventions'],
+    [],
+  ]);
+});
+
+test('the grid ticks nothing that the run left out', async () => {
+  const { texts } = await openReport(staleWorkspace(), {
+    args: ['packages/cli', '--no-git', '--only', 'links,renders,history'],
+  });
+  expect(await texts('#projects tr > *')).toEqual([
+    'Project',
+    'links',
+    'renders',
+    'history',
+    '@shop/cli',
+    '✓',
+    '–',
+    'not run',
+  ]);
+});

@@ -1,0 +1,95 @@
+// What the HTML report carries. The page only shows and filters it: every verdict and count comes from the engine.
+import type { CheckId } from '../../checks/index.ts';
+import type { Conventions } from '../../config/settings.ts';
+import type { Tier } from '../../findings/catalog.ts';
+import type { Excerpt } from '../excerpt.ts';
+import type { Summary } from '../report.ts';
+
+export interface PageFinding {
+  rule: string;
+  tier: Tier;
+  /** Undefined for an unreadable file. */
+  check?: CheckId;
+  project: string;
+  file: string;
+  place: string;
+  cause: string;
+  evidence: string;
+  replacement?: string;
+  ref?: string;
+  diff?: string;
+  excerpt?: Excerpt;
+  command?: string;
+  note?: string;
+}
+
+/** The run under one set of conventions. */
+export interface Variant {
+  settings: Conventions;
+  summary: Summary;
+  baseRate: string;
+  /** Positions in `PageData.findings`. */
+  findings: number[];
+  coverage: string[];
+  hints: string[];
+}
+
+export interface PageProject {
+  name: string;
+  /** The checks that had something to look at in it. */
+  checked: CheckId[];
+}
+
+export interface PageRender {
+  project: string;
+  dir: string;
+  framework: string;
+  state: 'current' | 'stale' | 'damaged' | 'edited' | 'unverifiable' | 'unreadable';
+  isFreshest: boolean;
+  /** Its date, its generator's version and the like. */
+  facts: string[];
+  /** Why it is not current. */
+  faults: string[];
+}
+
+export interface PageSkill {
+  id: string;
+  file: string;
+  library?: string;
+  skillVersion?: string;
+  currentVersion?: string;
+  drift?: string;
+}
+
+export interface PageNote {
+  file: string;
+  /** `living` is a file that is no note, and keeps one alive. */
+  grade: 'active' | 'stale' | 'orphan' | 'island' | 'unknown' | 'living';
+  ageDays?: number;
+}
+
+/** Notes that belong in one picture. */
+export interface NoteGroup {
+  kind: 'island' | 'orphans' | 'alive' | 'recent' | 'undated';
+  notes: PageNote[];
+  /** Positions in `notes`: the first cites the second. */
+  citations: [number, number][];
+}
+
+export interface PageData {
+  schemaVersion: 1;
+  name: string;
+  version: string;
+  checks: CheckId[];
+  /** Selected, but without the history that it needs. */
+  skipped: CheckId[];
+  /** Each once, whichever variants have it. */
+  findings: PageFinding[];
+  variants: Variant[];
+  /** The position of the variant that was asked for. */
+  own: number;
+  projects: PageProject[];
+  renders: PageRender[];
+  skills: PageSkill[];
+  notes: NoteGroup[];
+}

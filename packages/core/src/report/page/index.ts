@@ -1,0 +1,44 @@
+import { workspacePath } from '../../check.ts';
+import type { CheckId } from '../../checks/index.ts';
+import type { Context } from '../../context.ts';
+import { version } from '../../version.ts';
+import { isWithin } from '../../workspace/paths.ts';
+import { manifestAt } from '../../workspace/projects.ts';
+import type { FormatOptions } from '../formats/index.ts';
+import type { Report } from '../report.ts';
+import type { PageData } from './data.ts';
+import { notesOf } from './notes.ts';
+import { projectsOf } from './projects.ts';
+import { rendersOf } from './renders.ts';
+import { skillsOf } from './skills.ts';
+import { variantsOf } from './variants.ts';
+
+export async function pageDataOf(report: Report, options: FormatOptions): Promise<PageData> {
+  const { context } = options;
+  if (!context) throw new Error('the HTML report needs the workspace');
+  const isInScope = scopeTest(context, options.paths);
+  const ran = (check: CheckId): boolean => report.checks.includes(check);
+  const variants = variantsOf(report, options);
+  const renders = ran('renders') ? await rendersOf(context, isInScope) : [];
+  const skills = ran('skills') ? await skillsOf(context, isInScope) : [];
+  const notes = ran('notes') ? await notesOf(context, isInScope) : [];
+  const { name } = manifestAt(context.workspace, '.');
+  return {
+    schemaVersion: 1,
+    name: typeof name === 'string' && name ? name : 'workspace',
+    version,
+    checks: report.checks,
+    skipped: report.history === 'ok' ? [] : report.checks.filter((id) => id === 'history' || id === 'notes'),
+    ...variants,
+    // A merged report does not say which projects' tasks ran, so only those with findings are known to have.
+    projects: projectsOf(context, { ...variants, renders, skills, notes }, options.matrix ? isInScope : undefined),
+    renders,
+    skills,
+    notes,
+  };
+}
+
+function scopeTest(context: Context, given: readonly string[] = []): (file: string) => boolean {
+  const paths = given.map((path) => context.workspace.resolve(workspacePath(context, path)).path);
+  return (file) => paths.length === 0 || paths.some((path) => isWithin(file, path));
+}

@@ -1,0 +1,52 @@
+import type { Finding } from '../../findings/finding.ts';
+import { checkOf } from '../../findings/origin.ts';
+import { adviceOf, lacksRepairs } from '../causes.ts';
+import { excerpter, shortened } from '../excerpt.ts';
+import type { FormatOptions } from '../formats/index.ts';
+import type { Report } from '../report.ts';
+import { coverageOf, MESSAGE_LENGTH, percent, placeOf, REPAIRS_POINTER, ruleOf } from '../wording.ts';
+import type { PageData, PageFinding, Variant } from './data.ts';
+
+const cut = (text: string | undefined): string | undefined => text && shortened(text, MESSAGE_LENGTH);
+
+/** Most findings are the same under all conventions, so the variants share one list. */
+export function variantsOf(
+  report: Report,
+  { matrix = [report], sourceOf }: FormatOptions,
+): Pick<PageData, 'findings' | 'variants' | 'own'> {
+  const excerptOf = excerpter(sourceOf);
+  const findings: PageFinding[] = [];
+  const positions = new Map<string, number>();
+  const positionOf = (finding: Finding): number => {
+    const identity = JSON.stringify(finding);
+    const known = positions.get(identity);
+    if (known !== undefined) return known;
+    const { tier, project, file, cause, evidence, ref, diff, repair } = finding;
+    positions.set(identity, findings.length);
+    findings.push({
+      rule: ruleOf(finding),
+      tier,
+      check: checkOf(finding),
+      project,
+      file,
+      place: placeOf(finding),
+      cause,
+      evidence: cut(evidence) ?? '',
+      ref: cut(ref),
+      replacement: cut(repair?.replacement),
+      diff,
+      excerpt: excerptOf(finding),
+      ...adviceOf(finding),
+    });
+    return findings.length - 1;
+  };
+  const variants = matrix.map((run): Variant => ({
+    settings: run.settings,
+    summary: run.summary,
+    baseRate: percent(run.summary.flaggedShare),
+    findings: run.findings.map(positionOf),
+    coverage: coverageOf(run),
+    hints: lacksRepairs(run) ? [...run.hints, REPAIRS_POINTER] : run.hints,
+  }));
+  return { findings, variants, own: matrix.indexOf(report) };
+}

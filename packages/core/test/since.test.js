@@ -1,0 +1,146 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { json, lines, repository, temporaryFolder, verdicts, writeFiles } from '../../../tools/testing/repository.js';
+import { openContext } from '../src/context.ts';
+import { planBaseline } from '../src/findings/plan-baseline.ts';
+import { check } from '../src/index.ts';
+
+const PROSE = Array.from({ length: 12 }, (_, at) => `Sentence ${at} keeps the doc recognisable to git.\n`).join('\n');
+const GUIDE = `[old](gone.md)\n[fine](../a.md#title)\n\n${PROSE}`;
+const START = { 'a.md': '# Title\n', 'docs/guide.md': GUIDE };
+
+const since = async (repo, options) => verdicts(await check({ root: repo.root, since: 'main', ...options }));
+
+function branched(...commits) {
+  const repo = repository(...commits);
+  repo.git('switch', '-qc', 'work');
+  return repo;
+}
+
+const missing = (place, tier = 1) => `${tier} BROKEN_REF target-missing ${place}`;
+
+test.each([
+  ['nothing', {}, []],
+  ['lines above an old finding', { 'docs/guide.md': `# New\n\n${GUIDE}` }, []],
+  ["the words on an old finding's line", { 'docs/guide.md': `See ${GUIDE}` }, []],
+  ['a new broken link', { 'b.md': '[x](nope.md)\n' }, [missing('b.md:1')]],
+  [
+    'the same broken link again, above the old one',
+    { 'docs/guide.md': `[again](gone.md)\n${GUIDE}` },
+    [missing('docs/guide.md:1')],
+  ],
+  ['the target of an untouched doc', { 'a.md': null }, [missing('docs/guide.md:2', 2)]],
+  [
+    'a heading that an untouched doc links to',
+    { 'a.md': '# Other\n' },
+    ['2 BROKEN_REF anchor-missing docs/guide.md:2'],
+  ],
+  ["a doc's name", { 'docs/guide.md': null, 'docs/manual.md': GUIDE }, []],
+  [
+    "a doc's folder, which breaks a link",
+    { 'docs/guide.md': null, 'docs/in/guide.md': GUIDE },
+    [missing('docs/in/guide.md:2', 2)],
+  ],
+  ['a copy of a doc', { 'docs/copy.md': GUIDE }, [missing('docs/copy.md:1')]],
+])('a change of %s, uncommitted and then committed', async (_, files, expected) => {
+  const repo = branched(START);
+  repo.write(files);
+  expect(await since(repo)).toEqual(expected);
+  repo.commit();
+  expect(await since(repo)).toEqual(expected);
+});
+
+test('a link that was rewritten for a move, and was broken before, is not new', async () => {
+  const repo = branched(START);
+  const moved = GUIDE.replace('gone.md', 'docs/gone.md').replace('../a.md', 'a.md');
+  repo.commit({ 'docs/guide.md': null, 'guide.md': moved });
+  expect(await since(repo)).toEqual([]);
+  expect(await since(repo, { paths: ['guide.md'] })).toEqual([]);
+});
+
+test('counts what it hides, and ignores what landed on the ref after the fork', async () => {
+  const repo = repository(START);
+  repo.git('branch', 'work');
+  repo.commit({ 'docs/gone.md': '# Back\n' });
+  repo.git('switch', '-q', 'work');
+  const report = await check({ root: repo.root, since: 'main' });
+  expect([verdicts(report), report.hints]).toEqual([[], ['not shown: 1 finding from before main']]);
+});
+
+test('follows a rename in a workspace below the top of the repository', async () => {
+  const repo = branched({ 'web/a.md': '# Title\n', 'web/docs/guide.md': GUIDE });
+  repo.commit({ 'web/docs/guide.md': null, 'web/docs/new.md': `${GUIDE}[x](nope.md)\n` });
+  expect(await since(repo, { root: `${repo.root}/web` })).toEqual([missing('docs/new.md:27')]);
+});
+
+test('further drift of a quote is new', async () => {
+  const doc = lines('<!-- from: a.js#L1-L1 -->', '```js', 'one', '```');
+  const repo = branched({ 'a.js': 'two\n', 'a.md': doc });
+  repo.commit({ 'a.js': 'two\nmore\n' });
+  expect(await since(repo)).toEqual([]);
+  repo.commit({ 'a.js': 'three\n' });
+  expect(await since(repo)).toEqual(['1 QUOTE_DRIFT content-drifted a.md:1']);
+});
+
+test('an old conflict counts in a file that the change touched, and in no other', async () => {
+  const conflict = lines(`${'<'.repeat(7)} a`, '='.repeat(7), `${'>'.repeat(7)} b`);
+  const repo = branched({ 'a.txt': conflict, 'b.txt': conflict });
+  repo.commit({ 'b.txt': `${conflict}more\n` });
+  expect(await since(repo)).toEqual(['1 VCS_CONFLICT_MARKER conflict b.txt:1']);
+});
+
+test('an old finding that the branch put in the baseline does not excuse a second one', async () => {
+  const repo = branched(START);
+  const { change } = await planBaseline(await openContext({ root: repo.root }));
+  repo.commit({ [change.path]: change.after, 'docs/guide.md': `[again](gone.md)\n${GUIDE}` });
+  expect(await since(repo)).toHaveLength(1);
+});
+
+test('a change that repairs an unreadable baseline can be checked', async () => {
+  const repo = branched({ ...START, 'nx-stale.baseline.json': '{' });
+  repo.commit({ 'nx-stale.baseline.json': null });
+  expect(await since(repo)).toEqual([missing('docs/guide.md:1')]);
+});
+
+test('a path in inline code counts when the change removed its file, not when it edited the doc', async () => {
+  const repo = branched(
+    { 'a.md': '`src/a.ts` and `src/b.ts`\n', 'src/a.ts': 'a', 'src/b.ts': 'b', 'src/c.ts': 'c' },
+    { 'src/a.ts': null },
+  );
+  repo.commit({ 'a.md': '# New\n`src/a.ts`\n`src/b.ts`\n' });
+  repo.commit({ 'src/b.ts': null });
+  expect(await since(repo)).toEqual(['2 BROKEN_REF inline-path-missing a.md:3']);
+});
+
+test('a dead note counts when the change took away its last mention', async () => {
+  const repo = repository();
+  repo.commit({ 'PLAN.md': '# Plan\n', 'NOTES.md': '# Old\n', 'README.md': 'See PLAN.md.\n' }, { daysAgo: 90 });
+  repo.git('switch', '-qc', 'work');
+  repo.commit({ 'README.md': '# Hello\n' });
+  expect(await since(repo)).toEqual(['2 ORPHAN_NOTE orphan PLAN.md']);
+});
+
+test("a skill's drift from an installed package counts when the change upgraded it", async () => {
+  const manifest = (dependencies) => json({ name: 'app', dependencies });
+  const skill = lines('---', 'name: use', 'description: Use it', 'library: dep', "library_version: '1.0.0'", '---');
+  const repo = branched({
+    '.gitignore': 'node_modules\n',
+    'package.json': manifest({ dep: '^1.0.0' }),
+    'skills/use/SKILL.md': skill,
+  });
+  repo.write({ 'node_modules/dep/package.json': json({ version: '2.0.0' }) });
+  repo.commit({ 'package.json': manifest({ dep: '^1.0.0', other: '1' }) });
+  expect(await since(repo)).toEqual([]);
+  repo.commit({ 'package.json': manifest({ dep: '^2.0.0' }) });
+  expect(await since(repo)).toEqual(['1 SKILL_VERSION_DRIFT major skills/use/SKILL.md:5']);
+});
+
+test('refuses a ref that is no commit, an option in its place, and a folder outside git', async () => {
+  const repo = branched(START);
+  await expect(since(repo, { since: 'nope' })).rejects.toThrow('no such commit: nope');
+  await expect(since(repo, { since: '--output=x' })).rejects.toThrow('no such commit: --output=x');
+  expect(fs.existsSync(`${repo.root}/x`)).toBe(false);
+  const root = temporaryFolder();
+  writeFiles(root, START);
+  await expect(since({ root })).rejects.toThrow(/git/);
+});
