@@ -4,6 +4,7 @@ import { groupBy } from '../collections.ts';
 import type { Context } from '../context.ts';
 import type { Fate } from '../history/fate.ts';
 import { substanceAt, substanceNow } from '../history/substance.ts';
+import { namesFile } from '../sites/files.ts';
 import { dirOf, extensionOf, isDoc, nameOf } from '../workspace/paths.ts';
 import type { Inquiry } from './diagnosis.ts';
 import { closest } from './similar.ts';
@@ -20,7 +21,7 @@ export async function searchByName(
   const { context } = inquiry;
   const name = nameOf(missing);
   const stem = name.replace(/\.html$/, '');
-  const names = extensionOf(stem) === '' ? [name, `${stem}.md`, `${stem}.mdx`] : [name];
+  const names = namesFile(stem) ? [name] : [name, `${stem}.md`, `${stem}.mdx`];
   const [match, ...others] = names.flatMap((it) => context.workspace.tree.named(it));
   if (others.length > 0) return known;
   if (match === undefined || match === doc) {

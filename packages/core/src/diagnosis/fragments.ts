@@ -1,5 +1,6 @@
 // Finds the heading or the lines that a link's fragment meant.
-import { anchorsOf, fragmentFault } from '../checks/links/fragments.ts';
+import { anchorsOf } from '../checks/links/anchors.ts';
+import { fragmentFault } from '../checks/links/fragments.ts';
 import type { Link } from '../documents/doc.ts';
 import { parseLineRange, parseUrl } from '../documents/url.ts';
 import { shortId } from '../history/history.ts';

@@ -1,5 +1,5 @@
 // Follows a heading that a link names, from the last version that had it to the doc as it is.
-import { anchorsOf } from '../checks/links/fragments.ts';
+import { anchorsOf, isReadOnGitHub } from '../checks/links/anchors.ts';
 import type { Context } from '../context.ts';
 import { type Anchor, githubAnchors } from '../documents/anchors.ts';
 import type { Doc } from '../documents/doc.ts';
@@ -7,7 +7,7 @@ import { unlessUnreadable } from '../errors.ts';
 import type { Archive, Version } from '../history/archive.ts';
 import { describeSteps } from '../history/fate.ts';
 import { versionsOf } from '../history/lineage.ts';
-import { siteOf } from '../sites/index.ts';
+import { knownSiteOf } from '../sites/known.ts';
 import { blobId } from '../workspace/hashes.ts';
 import { type Inquiry, sourceOf } from './diagnosis.ts';
 import { type Outline, outlineOf, successorOf } from './outline.ts';
@@ -29,10 +29,13 @@ export async function renamedHeading(
   fragment: string,
 ): Promise<Renamed | undefined> {
   if (!archive) return undefined;
-  const site = siteOf(context, target);
-  const ownSite = site === siteOf(context, doc) ? site : undefined;
-  const anchorsIn = (facts: Doc): readonly Anchor[] =>
-    (ownSite ? ownSite.anchorsOf(target, facts) : githubAnchors(facts, context.settings.anchors)) ?? [];
+  const site = knownSiteOf(context, target);
+  const ownSite = site === knownSiteOf(context, doc) ? site : undefined;
+  const isOnGitHub = !ownSite || isReadOnGitHub(context, doc);
+  const anchorsIn = (facts: Doc): Anchor[] => [
+    ...(ownSite?.anchorsOf(target, facts) ?? []),
+    ...(isOnGitHub ? githubAnchors(facts, context.settings.anchors) : []),
+  ];
   const factsOf = (text: string): Doc | undefined =>
     unlessUnreadable(() => context.library.factsOf(target, Buffer.from(text), site?.dialect));
   const headingIn = (text: string): number | undefined => {
@@ -43,7 +46,13 @@ export async function renamedHeading(
 
   const current = sourceOf(context, target);
   const last = archive.history.lastCommit(target) ?? archive.history.head;
-  const rules = [ownSite?.renderer, site?.dialect?.id, context.settings.anchors, context.settings.parser].join();
+  const rules = [
+    ownSite?.renderer,
+    isOnGitHub,
+    site?.dialect?.id,
+    context.settings.anchors,
+    context.settings.parser,
+  ].join();
   const key = `heading ${last?.id} ${blobId(Buffer.from(current))} ${rules} ${target}#${fragment}`;
   const found = await archive.memory.recall(key, async () => {
     const steps = await stepsSince(context, archive, target, (text) => headingIn(text) !== undefined);

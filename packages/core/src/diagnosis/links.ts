@@ -1,17 +1,14 @@
 import { readDoc } from '../checks/docs.ts';
-import { pathFrom } from '../checks/links/files.ts';
 import { destinationOf } from '../checks/links/resolve.ts';
 import { groupBy } from '../collections.ts';
 import type { Context } from '../context.ts';
 import type { Link } from '../documents/doc.ts';
-import { parseUrl } from '../documents/url.ts';
 import type { Finding } from '../findings/finding.ts';
-import { siteOf } from '../sites/index.ts';
-import { childOf, isOutside } from '../workspace/paths.ts';
 import { searchByName } from './by-name.ts';
 import { type Diagnosis, type Inquiry, replacing, sourceOf } from './diagnosis.ts';
 import { traceFragment } from './fragments.ts';
-import { rewriteLink } from './rewrite.ts';
+import { pathsMeant } from './meanings.ts';
+import { rewriter } from './rewrite.ts';
 import { causeOf, type Lead, traceReference } from './trace.ts';
 
 export function linkAt(
@@ -37,19 +34,19 @@ export async function repairLink(inquiry: Inquiry, doc: string, link: Link, lead
   const found = { evidence: lead.evidence, cause: causeOf(lead) };
   if (target === undefined) return { ...found, repair: { kind: 'manual' } };
 
+  const was = lead.was ?? { doc, target: destinationOf(context, doc, link).target ?? target };
+  const rewrite = rewriter(context, link, { doc, target }, was);
+  if (!rewrite)
+    return { ...found, repair: { kind: 'manual', note: `It meant ${target}, which no link from here reaches.` } };
   const meant = await traceFragment(inquiry, doc, link, target);
-  const withOldFragment = rewriteLink(context, doc, link, target);
-  const isPathRight = withOldFragment === sourceOf(context, doc).slice(link.start, link.end);
+  const isPathRight = rewrite() === sourceOf(context, doc).slice(link.start, link.end);
   // A guess at the fragment must not hold back a sure repair of the path.
   const fragment = meant?.isCertain || isPathRight ? meant : undefined;
-  const text = fragment ? rewriteLink(context, doc, link, target, fragment.text) : withOldFragment;
-  if (text === undefined)
-    return { ...found, repair: { kind: 'manual', note: `It meant ${target}, which no link from here reaches.` } };
   if (isPathRight && !fragment) return { ...found, repair: { kind: 'manual' } };
   return {
     ...found,
     evidence: found.evidence ?? fragment?.evidence,
-    repair: replacing(context, doc, link, text, isCertain && fragment?.isCertain !== false),
+    repair: replacing(context, doc, link, rewrite(fragment?.text), isCertain && fragment?.isCertain !== false),
   };
 }
 
@@ -69,18 +66,5 @@ async function findTarget(inquiry: Inquiry, doc: string, link: Link): Promise<Le
 }
 
 export async function traceLink({ context, archive }: Inquiry, doc: string, link: Link): Promise<Lead | undefined> {
-  return archive && traceReference(context, archive, doc, (from) => pathsMeant(context, from, link));
-}
-
-/** The files and folders that the link could mean in a doc at this path. */
-function pathsMeant(context: Context, doc: string, link: Link): string[] {
-  const { target } = destinationOf(context, doc, link);
-  const isInSite = siteOf(context, doc) !== undefined;
-  const stems = [target ?? [], pathFrom(doc, parseUrl(link.url).path)].flat().filter((path) => !isOutside(path));
-  return [...new Set(stems)].flatMap((path) => {
-    const stem = path.replace(/\.html$/, '');
-    const pages = [`${stem}.md`, `${stem}.mdx`];
-    const indexes = isInSite ? ['index.md', 'index.mdx', 'README.md'].map((name) => childOf(stem, name)) : [];
-    return [...pages, ...indexes, path];
-  });
+  return archive && traceReference(context, archive, doc, (from) => pathsMeant(context, archive.history, from, link));
 }

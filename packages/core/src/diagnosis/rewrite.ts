@@ -1,45 +1,68 @@
-// Makes the repair that points a link at a target, and proves it by resolving the new link.
+// Writes a link to a target, and proves it by resolving the new link.
+import { isReadOnGitHub } from '../checks/links/anchors.ts';
 import { destinationOf } from '../checks/links/resolve.ts';
 import type { Context } from '../context.ts';
 import type { Link } from '../documents/doc.ts';
 import { parseUrl } from '../documents/url.ts';
-import { siteOf } from '../sites/index.ts';
+import { knownSiteOf } from '../sites/known.ts';
+import { type Destination, isFound } from '../sites/site.ts';
 import { formatOf } from '../workspace/text.ts';
 import { bytesOf, sourceOf } from './diagnosis.ts';
-import { encodeLike, joinWritten, spellPath, splitWritten } from './spelling.ts';
-import { pathsInStyle } from './style.ts';
+import { encodeLike, joinWritten, spellPath, splitWritten, type Written } from './spelling.ts';
+import { type Ends, pathsInStyle } from './style.ts';
+
+const realTarget = ({ workspace }: Context, destination: Destination): string | undefined =>
+  isFound(destination) ? workspace.resolve(destination.target).path : undefined;
 
 /** The file or folder that a link leads to. */
-export function targetOf(context: Context, doc: string, link: Link): string | undefined {
-  const { verdict, target } = destinationOf(context, doc, link);
-  return verdict === 'resolved' || verdict === 'resolved-case-insensitively' ? target : undefined;
-}
+export const targetOf = (context: Context, doc: string, link: Link): string | undefined =>
+  realTarget(context, destinationOf(context, doc, link));
 
-/** The text for the link's span. Undefined when no path leads there. Without `fragment`, the old one stays. */
-export function rewriteLink(
+/** Gives the text for the link's span, with the old fragment or another. Undefined when no path leads to the target. */
+export function rewriter(
   context: Context,
-  doc: string,
   link: Link,
-  target: string,
-  fragment?: string,
-): string | undefined {
-  const { workspace } = context;
+  now: Ends,
+  was: Ends,
+): ((fragment?: string) => string) | undefined {
+  const { doc, target } = now;
   if (link.start === link.end) return undefined;
   const source = sourceOf(context, doc);
   const text = source.slice(link.start, link.end);
   // In HTML a space is fine too, but not in a `srcset`: only the old link can tell.
   const old = splitWritten(text, link.kind === 'html' ? /\S \S/.test(text) : source[link.start - 1] === '<');
-  const isAsciiOnly = workspace.memo(`is latin1 ${doc}`, () => formatOf(bytesOf(context, doc)).encoding === 'latin1');
-  const written = fragment === undefined ? old : { ...old, fragment: encodeLike(old, fragment, isAsciiOnly) };
-  const real = workspace.resolve(target).path;
-  if (targetOf(context, doc, link) === real) return joinWritten(written);
-
-  const oldPath = parseUrl(link.url).path;
-  for (const path of pathsInStyle(oldPath, doc, target, siteOf(context, doc))) {
-    const { verdict, target: reached } = destinationOf(context, doc, { ...link, url: encodeLike(old, path, true) });
-    if (verdict === 'resolved' && reached === real) {
-      return joinWritten({ ...written, path: spellPath(old, oldPath, path, isAsciiOnly) });
-    }
+  const isAsciiOnly = context.workspace.memo(
+    `is latin1 ${doc}`,
+    () => formatOf(bytesOf(context, doc)).encoding === 'latin1',
+  );
+  let { path } = old;
+  if (targetOf(context, doc, link) !== context.workspace.resolve(target).path) {
+    const found = pathTo(context, link, old, now, was);
+    if (found === undefined) return undefined;
+    path = spellPath(old, parseUrl(link.url).path, found, isAsciiOnly);
   }
-  return undefined;
+  return (fragment) =>
+    joinWritten({
+      ...old,
+      path,
+      fragment: fragment === undefined ? old.fragment : encodeLike(old, fragment, isAsciiOnly),
+    });
+}
+
+function pathTo(context: Context, link: Link, old: Written, now: Ends, was: Ends): string | undefined {
+  const { doc, target } = now;
+  const site = knownSiteOf(context, doc);
+  const linkTo = (path: string): Link => ({ ...link, url: encodeLike(old, path, true) });
+  const reaches = (destination: Destination): boolean =>
+    destination.verdict === 'resolved' && realTarget(context, destination) === context.workspace.resolve(target).path;
+  // The check also passes a page's link that works only on GitHub, so one that the site itself follows comes first.
+  const ownSite = isReadOnGitHub(context, doc) ? undefined : site;
+  let fallback: string | undefined;
+  for (const path of pathsInStyle(parseUrl(link.url).path, was, now, site)) {
+    const candidate = linkTo(path);
+    if (!reaches(destinationOf(context, doc, candidate))) continue;
+    if (!ownSite || reaches(ownSite.resolve(doc, candidate, parseUrl(candidate.url)))) return path;
+    fallback ??= path;
+  }
+  return fallback;
 }

@@ -1,26 +1,42 @@
 // The paths by which a doc could link to a target, those most like the old link first.
+import { withoutExtension } from '../sites/files.ts';
+import { filesServedAt, pageStem, pathsFrom } from '../sites/plain-site.ts';
 import type { Site } from '../sites/site.ts';
 import { dirOf, extensionOf, isDoc, nameOf, relativePath } from '../workspace/paths.ts';
 
-const INDEX = /(?:^|\/)(?:index|readme)$/i;
+/** The two ends of a link. */
+export interface Ends {
+  doc: string;
+  target: string;
+}
 
-export const withoutExtension = (path: string): string => path.slice(0, path.length - extensionOf(path).length);
+const INDEX = /(?:^|\/)(?:_?index|readme)$/i;
 
-/** `old` is the decoded path of the old link. The caller takes the first that leads to the target. */
-export function* pathsInStyle(old: string, doc: string, target: string, site: Site | undefined): Generator<string> {
+/** `old` is the decoded path of the link, and `was` what it used to join. The caller takes the first that works. */
+export function* pathsInStyle(
+  old: string,
+  was: Ends,
+  { doc, target }: Ends,
+  site: Site | undefined,
+): Generator<string> {
   const route = site?.routeOf(target);
-  const page = route === undefined || !isDoc(target) ? undefined : pageOfRoute(route);
+  const dirs = startsAtPage(old, was) ? [withoutExtension(doc), dirOf(doc)] : [dirOf(doc)];
   for (const ending of endingsLike(old, target)) {
     const file = ending(isDoc(target) ? withoutExtension(target) : target);
-    const routes = page === undefined ? (route === undefined ? [] : [route]) : [`/${ending(page)}`];
-    const relative = [relativeLike(old, dirOf(doc), file), ...relativeRoutes(old, site?.routeOf(doc), routes)];
-    if (old.startsWith('/')) yield* [...routes, ...endsOf(file).map((end) => `/${end}`)];
-    else if (/^[@~]/.test(old)) yield* endsOf(file).map((end) => `${old.split('/', 1)[0]}/${end}`);
-    else yield* relative;
+    const routes = route === undefined ? [] : [isDoc(target) ? `/${ending(pageOfRoute(route))}` : route];
+    if (old.startsWith('/')) yield* [...routes, ...endsOf(file, old, was).map((end) => `/${end}`)];
+    else if (/^[@~]/.test(old)) yield* endsOf(file, old, was).map((end) => `${old.split('/', 1)[0]}/${end}`);
+    else
+      yield* [...dirs.map((dir) => relativeLike(old, dir, file)), ...relativeRoutes(old, site?.routeOf(doc), routes)];
   }
   // A link that works matters more than its style.
-  yield relativeLike(old, dirOf(doc), target);
   if (route !== undefined) yield route;
+  yield relativeLike(old, dirOf(doc), target);
+}
+
+/** Where routes end in a slash, a page is a folder of its own. */
+function startsAtPage(old: string, { doc, target }: Ends): boolean {
+  return pathsFrom(doc, old).findIndex((path) => filesServedAt(path).includes(target)) === 1;
 }
 
 /** `/guide/` is `guide/index`, and `/guide/a.html` is `guide/a`. */
@@ -33,13 +49,11 @@ const pageOfRoute = (route: string): string =>
 /** Each turns a path without its extension into one that ends as the old link did. */
 function endingsLike(old: string, target: string): ((stem: string) => string)[] {
   const hasSlash = old.endsWith('/');
-  if (!isDoc(target)) return [(path) => (hasSlash && extensionOf(path) === '' ? `${path}/` : path), (path) => path];
+  const bare = (stem: string): string => stem;
+  if (!isDoc(target)) return [(path) => (hasSlash && extensionOf(path) === '' ? `${path}/` : path), bare];
   const whole = (stem: string): string => stem + target.slice(withoutExtension(target).length);
   const asFolder = (stem: string): string => stem.replace(INDEX, '');
-  const [bare, slashed] = [
-    (stem: string): string => stem,
-    (stem: string): string => (asFolder(stem) ? `${asFolder(stem)}/` : ''),
-  ];
+  const slashed = (stem: string): string => (asFolder(stem) ? `${asFolder(stem)}/` : '');
   if (isDoc(old)) return [whole];
   if (extensionOf(old) === '.html')
     return [(stem) => `${stem}.html`, (stem) => `${asFolder(stem)}.html`, slashed, whole];
@@ -47,8 +61,13 @@ function endingsLike(old: string, target: string): ((stem: string) => string)[] 
   return INDEX.test(old) ? [bare, slashed, whole] : [asFolder, slashed, bare, whole];
 }
 
-/** `a/b/c`, `b/c` and `c`: a root-relative link may start at any folder around the target. */
-const endsOf = (path: string): string[] => path.split('/').map((_, at, segments) => segments.slice(at).join('/'));
+const depthOf = (path: string): number => pageStem(path).replace(INDEX, '').split('/').filter(Boolean).length;
+
+/** `a/b/c`, `b/c` and `c`: a root-relative link may start at any folder. The first starts as deep as the old one did. */
+function endsOf(path: string, old: string, was: Ends): string[] {
+  const ends = path.split('/').map((_, at, segments) => segments.slice(at).join('/'));
+  return [ends[depthOf(was.target) - depthOf(old)] ?? [], ends].flat();
+}
 
 export function relativeLike(old: string, dir: string, path: string): string {
   const slash = path.endsWith('/') || path === '' ? '/' : '';

@@ -6,6 +6,7 @@ import type { Commit } from '../history/history.ts';
 import { type Stay, staysOf } from '../history/lineage.ts';
 import { sharedEnding } from '../history/pairing.ts';
 import { ancestorsOf } from '../workspace/paths.ts';
+import type { Ends } from './style.ts';
 
 /** What is known of a missing target. */
 export interface Lead {
@@ -16,6 +17,10 @@ export interface Lead {
   evidence?: string;
   /** The path whose move is the one job behind this finding and others. */
   moved?: string;
+  /** The doc and the target that the reference used to join. */
+  was?: Ends;
+  /** Whether the two were ever there at the same time. */
+  hasWorked?: boolean;
   /** From history alone. */
   fate?: Fate;
   /** The commits of the moves, where undefined is the working tree. */
@@ -39,10 +44,11 @@ export async function traceReference(
     for (const path of paths) tried.add(path);
     const fate = isRepeat ? undefined : await firstFate(context, archive, stay, paths);
     if (fate) {
-      const lead = stay.path === doc ? leadOf(context, fate) : leadOfMovedDoc(context, fate, stay.path, doc, moves);
+      const told = stay.path === doc ? leadOf(context, fate) : leadOfMovedDoc(context, fate, stay.path, doc, moves);
+      const lead = { ...told, was: { doc: stay.path, target: fate.from } };
       // Only a target that was there while the doc was can have been meant from this place.
       const [went] = fate.commits;
-      if (stay.arrived && !(went && archive.history.includes(stay.arrived, went))) return lead;
+      if (stay.arrived && !(went && archive.history.includes(stay.arrived, went))) return { ...lead, hasWorked: true };
       weaker ??= lead;
     }
     moves.unshift(stay.arrived);

@@ -14,6 +14,10 @@ export interface Move {
   commit: Commit | undefined;
   /** From each old path that is now free, to where that file is now. */
   renames: Renames;
+  /** The same, turned around. */
+  origins: Renames;
+  /** Today's files, with these back at their old paths. */
+  before: Context;
 }
 
 const MOST_COMMITS = 10;
@@ -26,9 +30,15 @@ export async function recentMoves(context: Context, archive: Archive, findings: 
     .filter((commit) => commit !== undefined)
     .sort((a, b) => history.compare(a, b))
     .slice(0, MOST_COMMITS);
-  const moves = await Promise.all(commits.map((commit) => moveOf(context, archive, commit)));
+  const moves = await Promise.all(commits.map((commit) => renamesSince(context, archive, commit)));
   const { renames } = await uncommittedMoves(context, archive);
-  return [{ commit: undefined, renames }, ...moves].filter((move) => move.renames.size > 0);
+  return [{ commit: undefined, renames }, ...moves]
+    .filter((move) => move.renames.size > 0)
+    .map((move) => ({
+      ...move,
+      origins: new Map([...move.renames].map(([from, to]) => [to, from])),
+      before: contextBefore(context, move.renames),
+    }));
 }
 
 async function commitsBehind(context: Context, archive: Archive, finding: Finding): Promise<(Commit | undefined)[]> {
@@ -41,7 +51,11 @@ async function commitsBehind(context: Context, archive: Archive, finding: Findin
   return lead?.commits ?? [];
 }
 
-async function moveOf(context: Context, archive: Archive, commit: Commit): Promise<Move> {
+async function renamesSince(
+  context: Context,
+  archive: Archive,
+  commit: Commit,
+): Promise<Pick<Move, 'commit' | 'renames'>> {
   const freed = [...(await archive.renamesIn(commit))].filter(([from]) => !context.workspace.tree.kindOf(from));
   const pairs = await Promise.all(
     freed.map(async ([from, path]): Promise<[string, string][]> => {
@@ -52,8 +66,7 @@ async function moveOf(context: Context, archive: Archive, commit: Commit): Promi
   return { commit, renames: new Map(pairs.flat()) };
 }
 
-/** Today's files, with those of the move back at their old paths. */
-export function contextBefore(context: Context, { renames }: Move): Context {
+function contextBefore(context: Context, renames: Renames): Context {
   const { source } = context.workspace.tree;
   const entries = new Map(source.entries);
   for (const to of renames.values()) entries.delete(to);

@@ -96,7 +96,7 @@ async function repairsOnOffer(
   options: PlanOptions,
 ): Promise<Finding[]> {
   const archive = selectedChecks(context).includes('links') ? await archiveOf(context) : undefined;
-  const strays = archive ? await strayLinks(context, archive, moves, docsAmong(context, files)) : [];
+  const strays = archive ? await strayLinks({ context, archive, moves }, docsAmong(context, files)) : [];
   const byPlace = new Map<string, Finding>();
   for (const finding of [...strays, ...findings]) {
     const place = [finding.file, finding.line, finding.column, finding.ref].join('\0');

@@ -1,5 +1,5 @@
 // A move can lead a link astray without a finding: to another file, or to where it cannot be verified. And in a site, a
-// route need not name its file. Both show only when the link is resolved as it was before the move.
+// route need not name its file. Both show when the link is resolved as it was before the move.
 import { readDoc } from '../checks/docs.ts';
 import { destinationOf } from '../checks/links/resolve.ts';
 import type { Context } from '../context.ts';
@@ -14,111 +14,93 @@ import type { Finding } from '../findings/finding.ts';
 import { suppress } from '../findings/suppress.ts';
 import type { Archive } from '../history/archive.ts';
 import { describeSteps, fateOf } from '../history/fate.ts';
-import { siteOf } from '../sites/index.ts';
+import { knownSiteOf } from '../sites/known.ts';
+import { isFound } from '../sites/site.ts';
 import { ownerOf, WORKSPACE_PROJECT } from '../workspace/projects.ts';
-import { contextBefore, type Move } from './moves.ts';
+import type { Move } from './moves.ts';
 
-interface Comparison {
+interface Search {
   context: Context;
   archive: Archive;
-  move: Move;
-  before: Context;
+  /** The newest first. */
+  moves: readonly Move[];
 }
 
-interface Stray {
-  doc: string;
-  /** Its path before the move. */
-  oldDoc: string;
-  link: Link;
-  oldTarget: string;
-}
-
-/** As findings with their repairs, those of the newest move first. They never reach a report. */
-export async function strayLinks(
-  context: Context,
-  archive: Archive,
-  moves: readonly Move[],
-  docs: readonly string[],
-): Promise<Finding[]> {
-  const found = moves.flatMap((move) => {
-    const comparison = { context, archive, move, before: contextBefore(context, move) };
-    const origins = new Map([...move.renames].map(([from, to]) => [to, from]));
-    return docs
-      .flatMap((doc) => unlessUnreadable(() => suspectsIn(comparison, doc, origins.get(doc) ?? doc)) ?? [])
-      .map((stray) => findingOf(comparison, stray));
-  });
+/** As findings with their repairs. They never reach a report. */
+export async function strayLinks(search: Search, docs: readonly string[]): Promise<Finding[]> {
+  const found = docs.flatMap((doc) =>
+    (unlessUnreadable(() => readDoc(search.context, doc))?.links ?? [])
+      .filter(({ url }) => !url.startsWith('#'))
+      .map((link) => strayFinding(search, doc, link)),
+  );
   return suppress(
-    context,
+    search.context,
     (await Promise.all(found)).filter((finding) => finding !== undefined),
   ).kept;
 }
 
-function suspectsIn({ context, move, before }: Comparison, doc: string, oldDoc: string): Stray[] {
-  return (readDoc(context, doc)?.links ?? []).flatMap((link) => {
-    const oldTarget = targetOf(before, oldDoc, link);
-    if (oldTarget === undefined || (move.renames.get(oldTarget) ?? oldTarget) === targetOf(context, doc, link))
-      return [];
-    return [{ doc, oldDoc, link, oldTarget }];
-  });
-}
+async function strayFinding(search: Search, file: string, link: Link): Promise<Finding | undefined> {
+  const { context } = search;
+  const destination = destinationOf(context, file, link);
+  const { verdict } = destination;
+  if (verdict === 'case-only-match') return undefined;
+  // This follows a link through any number of moves, so where it has an answer, that stands.
+  const traced =
+    isFound(destination) || mayBeRoute(context, file, link) ? undefined : await traceLink(search, file, link);
+  const isTraced = traced?.target !== undefined && traced.hasWorked && traced.evidence !== undefined;
+  if (isTraced && verdict !== 'unverifiable') return undefined;
+  const lead = isTraced ? traced : await leadFromMoves(search, file, link);
+  if (!lead) return undefined;
 
-async function findingOf(comparison: Comparison, stray: Stray): Promise<Finding | undefined> {
-  const { context, archive } = comparison;
-  const { doc: file, link } = stray;
-  const { verdict } = destinationOf(context, file, link);
-  const isBroken = verdict === 'target-missing' || verdict === 'route-missing' || verdict === 'target-ignored';
-  // Diagnosis follows a link through any number of moves, so where it has an answer, that stands.
-  if (isBroken && (await traceLink(comparison, file, link))?.target !== undefined) return undefined;
-  const lead = await leadOf(comparison, stray);
-  const now = targetOf(context, file, link);
-  if (!lead || lead.target === now || (now !== undefined && !(await isUnreviewed(comparison, stray)))) return undefined;
-
-  const { evidence = '', cause, repair } = await repairLink({ context, archive }, file, link, lead);
+  const { evidence = '', cause, repair } = await repairLink(search, file, link, lead);
   const { line, column, url: ref } = link;
-  const reason = isBroken ? verdict : 'target-missing';
-  const problem = { code: 'BROKEN_REF', reason, file, line, column, ref, target: stray.oldTarget, evidence } as const;
+  const reason = verdict === 'route-missing' || verdict === 'target-ignored' ? verdict : 'target-missing';
+  const problem = { code: 'BROKEN_REF', reason, file, line, column, ref, target: lead.was?.target, evidence } as const;
   const finding = classify(context, problem, ownerOf(context.workspace, file)?.name ?? WORKSPACE_PROJECT);
   return { ...finding, cause: cause ?? finding.cause, repair: guarded(context, repair) };
 }
 
-async function leadOf(
-  { context, archive, move }: Comparison,
-  { doc, oldDoc, oldTarget }: Stray,
-): Promise<Lead | undefined> {
-  // No rename names a folder, so one that is gone is traced by its files.
-  const target =
-    move.renames.get(oldTarget) ??
-    (context.workspace.tree.kindOf(oldTarget) ? oldTarget : (await fateOf(context, archive, oldTarget))?.to);
-  if (target === undefined) return undefined;
-  const when = describeSteps([move.commit]);
-  if (target !== oldTarget) {
-    return {
-      target,
-      isCertain: true,
-      evidence: `renamed to ${target} in ${when}`,
-      moved: movedPart(context, oldTarget, target),
-    };
+/** That `/docs/a` named a file long ago says little, when it may be a route of a site whose rules are not known. */
+function mayBeRoute(context: Context, doc: string, link: Link): boolean {
+  return (
+    link.url.startsWith('/') &&
+    !knownSiteOf(context, doc) &&
+    destinationOf(context, doc, link).verdict === 'unverifiable'
+  );
+}
+
+async function leadFromMoves(search: Search, doc: string, link: Link): Promise<Lead | undefined> {
+  const { context, archive, moves } = search;
+  const now = targetOf(context, doc, link);
+  for (const move of moves) {
+    const oldDoc = move.origins.get(doc) ?? doc;
+    const oldTarget = unlessUnreadable(() => targetOf(move.before, oldDoc, link));
+    if (oldTarget === undefined) continue;
+    // No rename names a folder, so one that is gone is traced by its files.
+    const isThere = context.workspace.tree.kindOf(oldTarget) !== undefined;
+    const target = isThere
+      ? oldTarget
+      : (move.renames.get(oldTarget) ?? (await fateOf(context, archive, oldTarget))?.to);
+    // With neither end moved, it was a site's config, or a file that now shadows the target. That may be meant.
+    if (target === undefined || target === now || (isThere && doc === oldDoc)) continue;
+    if (now !== undefined && !(await isUnreviewed(search, move, doc, link))) continue;
+    const when = describeSteps([move.commit]);
+    const evidence = isThere ? `the doc moved from ${oldDoc} in ${when}` : `renamed to ${target} in ${when}`;
+    const moved = isThere ? movedPart(context, oldDoc, doc) : movedPart(context, oldTarget, target);
+    return { target, isCertain: true, evidence, moved, was: { doc: oldDoc, target: oldTarget } };
   }
-  // With neither end moved, it was a site's config, or a file that now shadows the target. That may be meant.
-  if (doc === oldDoc) return undefined;
-  return {
-    target,
-    isCertain: true,
-    evidence: `the doc moved from ${oldDoc} in ${when}`,
-    moved: movedPart(context, oldDoc, doc),
-  };
+  return undefined;
 }
 
 /** A link that works is repointed only if it stood just so before the move, and no commit has touched the doc since. */
-async function isUnreviewed(
-  { context, archive, move, before }: Comparison,
-  { doc, oldDoc, link }: Stray,
-): Promise<boolean> {
+async function isUnreviewed({ context, archive }: Search, move: Move, doc: string, link: Link): Promise<boolean> {
   const { history } = archive;
   if (move.commit && history.commitsAfter(move.commit, doc).length > 0) return false;
+  const path = move.origins.get(doc) ?? doc;
   const commit = move.commit ? history.parentsOf(move.commit)[0] : history.head;
-  const bytes = commit && (await archive.bytesOf({ commit, path: oldDoc }));
-  const old = bytes && unlessUnreadable(() => context.library.factsOf(oldDoc, bytes, siteOf(before, oldDoc)?.dialect));
+  const bytes = commit && (await archive.bytesOf({ commit, path }));
+  const old =
+    bytes && unlessUnreadable(() => context.library.factsOf(path, bytes, knownSiteOf(move.before, path)?.dialect));
   const links = readDoc(context, doc)?.links ?? [];
   // By position, since a repaired link can read just as another one used to.
   return old?.links.length === links.length && old.links[links.indexOf(link)]?.url === link.url;

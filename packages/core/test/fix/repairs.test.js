@@ -88,12 +88,12 @@ describe('safe', () => {
       },
       'a doc that moved twice, and whose target then moved': {
         commits: [
-          { 'a.md': PROSE, 'other/a.md': 'Other.', 'doc.md': '[a](a.md) [up](.)' },
-          moved('doc.md', 'x/doc.md', '[a](a.md) [up](.)'),
-          moved('x/doc.md', 'x/y/doc.md', '[a](a.md) [up](.)'),
+          { 'a.md': PROSE, 'other/a.md': 'Other.', 'doc.md': '[a](a.md) [up](other)' },
+          moved('doc.md', 'x/doc.md', '[a](a.md) [up](other)'),
+          moved('x/doc.md', 'x/y/doc.md', '[a](a.md) [up](other)'),
           moved('a.md', 'b.md'),
         ],
-        fixed: { 'x/y/doc.md': '[a](../../b.md) [up](../..)' },
+        fixed: { 'x/y/doc.md': '[a](../../b.md) [up](../../other)' },
       },
       'links that a move led to another file, or out of the root': {
         commits: [{ 'index.md': '1', 'x/index.md': '2', 'x/y/doc.md': '[a](../index.md) [b](../../index.md)' }],

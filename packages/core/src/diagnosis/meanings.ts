@@ -1,0 +1,48 @@
+// The paths that a broken link could have led to.
+import { pathFrom } from '../checks/links/files.ts';
+import { destinationOf } from '../checks/links/resolve.ts';
+import { groupBy } from '../collections.ts';
+import type { Context } from '../context.ts';
+import type { Link } from '../documents/doc.ts';
+import { parseUrl } from '../documents/url.ts';
+import type { History } from '../history/history.ts';
+import { withoutExtension } from '../sites/files.ts';
+import { siteOf } from '../sites/index.ts';
+import { knownSiteOf } from '../sites/known.ts';
+import { filesServedAt, pageStem, pathsFrom } from '../sites/plain-site.ts';
+import { isDoc, isOutside } from '../workspace/paths.ts';
+
+/** For a doc at this path, which may be one that it has left. The likeliest come first. */
+export function pathsMeant(context: Context, history: History, doc: string, link: Link): string[] {
+  const { path } = parseUrl(link.url);
+  const { target } = destinationOf(context, doc, link);
+  const plain = pathFrom(doc, path);
+  const onGitHub = [plain, `${plain}.md`, `${plain}.mdx`];
+  if (!siteOf(context, doc)) return inside([target, ...onGitHub]);
+
+  // For a route, the target is only a guess at the page's file.
+  const guess = target !== undefined && isDoc(target) && !isDoc(path) ? withoutExtension(target) : undefined;
+  const routes = [guess ?? [], path.startsWith('/') ? [] : pathsFrom(doc, path)].flat();
+  const numbered = guess === undefined ? [] : numberedPages(context, history, doc).get(withoutNumbers(`${guess}.md`));
+  return inside([target, ...routes.flatMap(filesServedAt), ...onGitHub, ...(numbered ?? [])]);
+}
+
+const inside = (paths: readonly (string | undefined)[]): string[] =>
+  [...new Set(paths)].filter((path) => path !== undefined).filter((path) => !isOutside(path));
+
+/** A number that orders a page in the sidebar, as in `01-intro.md`, is not part of its route. */
+const withoutNumbers = (page: string): string => pageStem(page).replace(/(?<=^|\/)\d+\s*[-_.]+\s*|\/$/g, '');
+
+/** The pages that the doc's site once had, by their paths without such numbers. */
+function numberedPages(context: Context, history: History, doc: string): Map<string, string[]> {
+  const folders = knownSiteOf(context, doc)?.folders ?? [];
+  return context.workspace.memo(`numbered pages ${folders.join('\0')}`, () => {
+    const pages = folders
+      .flatMap((folder) => history.pathsUnder(folder))
+      .filter((path) => isDoc(path) && /\/\d/.test(path));
+    return groupBy(
+      pages.filter((path) => !context.workspace.has(path)),
+      withoutNumbers,
+    );
+  });
+}
