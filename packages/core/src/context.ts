@@ -28,7 +28,10 @@ export const rootOf = (options: Options): string => findRoot(options.cwd ?? proc
 
 export async function openContext(options: OpenOptions = {}): Promise<Context> {
   // The native parser loads while git lists the tree.
-  const [tree] = await Promise.all([openTree(rootOf(options)), options.parser === 'remark' || loadNativeParser()]);
+  const [tree] = await Promise.all([
+    openTree(rootOf(options), { cache: options.cache !== false }),
+    options.parser === 'remark' || loadNativeParser(),
+  ]);
   return contextOn(tree, options, (parser, { cache }) => {
     return new DocLibrary(parser, cache && parser.id ? cacheFile<FactsByKey>(tree, `docs-${parser.id}`) : undefined);
   });

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { buildId } from '../version.ts';
 import { sha256 } from './hashes.ts';
-import type { Tree } from './tree.ts';
+import type { TreeSource } from './tree.ts';
 
 /** One JSON value that saves work. Whatever is wrong with the file, the result is a miss and never another verdict. */
 export interface CacheFile<T> {
@@ -11,7 +11,10 @@ export interface CacheFile<T> {
 }
 
 /** It lies in the git folder, which is outside the tree and goes when the clone does. Outside git there is none. */
-export function cacheFile<T>({ source }: Tree, name: string): CacheFile<T> | undefined {
+export function cacheFile<T>(
+  { source }: { source: Pick<TreeSource, 'repository'> },
+  name: string,
+): CacheFile<T> | undefined {
   if (!source.repository) return undefined;
   const { gitDir, prefix } = source.repository;
   const file = join(gitDir, 'nx-stale', `${name}-${sha256(prefix).slice(0, 8)}.cache`);

@@ -2,26 +2,28 @@
 import { join } from 'node:path';
 import { messageOf, Unreadable, UsageError } from '../errors.ts';
 import { entryKindOf, statOf } from './disk.ts';
-import { fieldsOf, git, gitBytesNow, GitError } from './git.ts';
+import { type GitState, gitStateOf } from './git-state.ts';
+import { fieldsOf, gitBytesNow, GitError } from './git.ts';
 import { grep } from './grep.ts';
-import { NEVER_LISTED } from './ignore-rules.ts';
+import { keptSearch } from './kept-search.ts';
 import { composed, Listing } from './listing.ts';
-import { type EntryKind, type Repository, Tree } from './tree.ts';
+import { type EntryKind, Tree } from './tree.ts';
 import { walkTree } from './walk.ts';
+
+export { LIST_UNTRACKED } from './git-state.ts';
 
 export const kindOfMode = (mode: string): EntryKind =>
   mode === '120000' ? 'symlink' : mode === '160000' ? 'submodule' : 'file';
 
-// Not `--exclude-standard`: a user's own ignore files would make a laptop and CI disagree.
-export const LIST_UNTRACKED = [
-  ...'ls-files -z --others --exclude-per-directory=.gitignore'.split(' '),
-  ...NEVER_LISTED.map((name) => `--exclude=**/${name}`),
-];
+export interface TreeOptions {
+  /** Keeps the results of searches between runs. It needs a tree whose files do not change while it is in use. */
+  cache?: boolean;
+}
 
-export async function openTree(root: string): Promise<Tree> {
+export async function openTree(root: string, options: TreeOptions = {}): Promise<Tree> {
   try {
     // An empty answer may mean that the repository around the root ignores all of it.
-    const tree = await listWithGit(root);
+    const tree = treeOf(root, await gitStateOf(root), options);
     return tree.paths.length > 0 ? tree : walkTree(root);
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
@@ -30,18 +32,7 @@ export async function openTree(root: string): Promise<Tree> {
   }
 }
 
-async function listWithGit(root: string): Promise<Tree> {
-  const answers = await Promise.allSettled([
-    git(root, LIST_UNTRACKED),
-    git(root, ['diff-files', '-z', '--name-status', '--no-renames', '--relative', '--ignore-submodules=dirty']),
-    git(root, ['ls-files', '-z', '--stage', '-v']),
-    git(root, ['rev-parse', '--absolute-git-dir', '--is-shallow-repository', '--show-prefix']),
-  ]);
-  const [untracked = '', changed = '', staged = '', about = ''] = answers.map((answer) => {
-    if (answer.status === 'rejected') throw answer.reason;
-    return answer.value;
-  });
-
+function treeOf(root: string, state: GitState, { cache }: TreeOptions): Tree {
   const listing = new Listing();
   const kindOnDisk = (path: string): EntryKind | undefined => entryKindOf(statOf(join(root, path)));
   /** Files that a sparse checkout leaves out, with their blob ids. */
@@ -49,8 +40,8 @@ async function listWithGit(root: string): Promise<Tree> {
   /** Files that `git grep` does not read from disk. */
   const unsearched: string[] = [];
 
-  for (const record of fieldsOf(staged)) {
-    // "H 100644 <id> 0\t<path>". The tag is `S` outside a sparse checkout, and in lower case for assume-unchanged.
+  for (const record of fieldsOf(state.index)) {
+    // The tag is `S` outside a sparse checkout, and in lower case for assume-unchanged.
     const path = record.slice(record.indexOf('\t') + 1);
     const kind = kindOfMode(record.slice(2, 8));
     const tag = record[0];
@@ -65,38 +56,34 @@ async function listWithGit(root: string): Promise<Tree> {
     listing.set(path, isSparse ? kind : onDisk);
   }
 
-  const changes = fieldsOf(changed);
-  for (let index = 0; index < changes.length; index += 2) {
-    const [status, path = ''] = changes.slice(index, index + 2);
+  for (const [path, status] of state.changed) {
     if (status === 'D') listing.set(path, undefined);
     else if (status !== 'M' || !statOf(join(root, path))?.isDirectory()) listing.set(path, kindOnDisk(path));
   }
 
-  for (const path of fieldsOf(untracked)) {
+  for (const path of state.untracked) {
     if (path.endsWith('/')) listing.set(path.slice(0, -1), 'submodule');
     else listing.set(path, kindOnDisk(path));
     unsearched.push(path);
   }
 
-  const source = listing.toSource(root, parseRepository(about));
+  const source = listing.toSource(root, state.repository);
   return new Tree({
     ...source,
     read(path) {
       const id = absent.get(path);
       return id ? readFromGit(root, id, path) : source.read(path);
     },
-    untracked: new Set(fieldsOf(untracked).map(composed)),
+    untracked: new Set(state.untracked.map(composed)),
     async narrow(text, options) {
       const places = absent.size > 0 ? (['disk', 'index'] as const) : (['disk'] as const);
-      const found = await Promise.all(places.map((place) => grep(root, place, text, options)));
-      return [...found.flat(), ...unsearched].map(composed);
+      const search = async (): Promise<string[]> =>
+        (await Promise.all(places.map((place) => grep(root, place, text, options)))).flat();
+      const slot = options?.pattern ? 'pattern-search' : 'text-search';
+      const found = await (cache ? keptSearch(source, state, { slot, query: text }, search) : search());
+      return [...found, ...unsearched].map(composed);
     },
   });
-}
-
-function parseRepository(output: string): Repository {
-  const [gitDir = '', shallow, prefix = ''] = output.split('\n');
-  return { gitDir, shallow: shallow === 'true', prefix };
 }
 
 function readFromGit(root: string, id: string, path: string): Buffer {

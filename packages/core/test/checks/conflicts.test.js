@@ -46,3 +46,18 @@ test('no ignore file, comment or tier hides a conflict', async () => {
   repo.write({ 'nx-stale.json': json({ tiers: { conflict: 0 } }) });
   await expect(conflictsIn(repo)).rejects.toThrow('"tiers.conflict" is not a code or reason that can be moved');
 });
+
+test('a kept search follows edits, staging, commits and a return to an earlier commit', async () => {
+  const repo = repository({ 'a.ts': CONFLICT, 'b.ts': 'b\n', 'c.ts': 'c\n' });
+  repo.write({ 'a.ts': 'resolved\n' });
+  expect(await conflictsIn(repo)).toEqual([]);
+  repo.git('checkout', 'a.ts');
+  repo.write({ 'b.ts': CONFLICT });
+  expect(await conflictsIn(repo)).toEqual(at('a.ts:1', 'b.ts:1'));
+  repo.git('add', 'b.ts');
+  expect(await conflictsIn(repo)).toEqual(at('a.ts:1', 'b.ts:1'));
+  repo.commit({ 'a.ts': null, 'c.ts': CONFLICT });
+  expect(await conflictsIn(repo)).toEqual(at('b.ts:1', 'c.ts:1'));
+  repo.git('reset', '-q', '--hard', 'HEAD~');
+  expect(await conflictsIn(repo)).toEqual(at('a.ts:1'));
+});
