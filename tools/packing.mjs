@@ -6,17 +6,22 @@ import { execaSync } from 'execa';
 
 export const REPOSITORY = fileURLToPath(new URL('..', import.meta.url));
 
-export function npm(cwd, ...args) {
+function npm(cwd, ...args) {
   return execaSync('npm', [...args, '--no-audit', '--no-fund'], { cwd, stdin: 'ignore' }).stdout;
 }
 
 /** Packs dist/ as it is, and returns the tarball's path. */
 export function pack(folder) {
-  npm(REPOSITORY, 'pack', '--ignore-scripts', '--pack-destination', folder);
-  return path.join(
-    folder,
-    fs.readdirSync(folder).find((name) => name.endsWith('.tgz')),
-  );
+  // npm 10 runs `prepare` even with --ignore-scripts, which would rebuild dist/ under whatever is using it.
+  const { scripts: _scripts, ...manifest } = JSON.parse(fs.readFileSync(path.join(REPOSITORY, 'package.json'), 'utf8'));
+  const staged = path.join(folder, 'package');
+  for (const name of manifest.files.filter((file) => fs.existsSync(path.join(REPOSITORY, file)))) {
+    fs.cpSync(path.join(REPOSITORY, name), path.join(staged, name), { recursive: true });
+  }
+  fs.writeFileSync(path.join(staged, 'package.json'), JSON.stringify(manifest, null, 2));
+  npm(staged, 'pack', '--pack-destination', folder);
+  fs.rmSync(staged, { recursive: true });
+  return path.join(folder, `${manifest.name}-${manifest.version}.tgz`);
 }
 
 /** Adds development dependencies to the package in a folder. */

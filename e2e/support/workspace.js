@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
-import { onTestFinished } from 'vitest';
-import { json, repository, temporaryFolder } from '../../tools/testing/repository.js';
+import { inject, onTestFinished } from 'vitest';
+import { json, repository, repositoryAt, temporaryFolder } from '../../tools/testing/repository.js';
 import { linkCopy, sharedInstall } from './installs.js';
 
 export const PLUGIN = 'nx-stale/plugin';
@@ -27,8 +27,16 @@ export async function nxWorkspace(files, { nx = 24, nxJson, packageJson, env, da
   return withNx(repo, { env, daemon });
 }
 
-/** Adds the commands of a folder in which Nx and the package are installed. */
-export function withNx(repo, { env, daemon = false } = {}) {
+/** A second checkout, in another folder and with its own local cache. */
+export function cloneOf(workspace, options) {
+  const clone = repositoryAt(temporaryFolder());
+  clone.git('clone', '-q', workspace.root, '.');
+  linkCopy(path.join(workspace.root, 'node_modules'), path.join(clone.root, 'node_modules'));
+  return withNx(clone, options);
+}
+
+/** Adds the commands of a folder in which Nx and the package are installed. `installs` allows npm its usual registry. */
+export function withNx(repo, { env, daemon = false, installs = false } = {}) {
   // By default, Nx 24 shares one cache among all checkouts with the same first commit.
   const state = temporaryFolder();
   const environment = {
@@ -37,6 +45,7 @@ export function withNx(repo, { env, daemon = false } = {}) {
     NX_DAEMON: String(daemon),
     NX_TUI: 'false',
     CI: undefined,
+    ...(!installs && { npm_config_registry: inject('registry'), npm_config_noproxy: '127.0.0.1' }),
     ...env,
   };
   /** Resolves to `{ status, stdout, output }`, where `output` has stderr too. */

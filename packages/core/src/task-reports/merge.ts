@@ -25,10 +25,8 @@ export async function mergeTaskReports(context: Context): Promise<Report> {
   }));
   const outdated = tasks.filter(({ stored, digest }) => stored && stored.digest !== digest);
   if (outdated.length > 0) {
-    const subject = outdated.length === 1 ? 'report is' : 'reports are';
-    throw new UsageError(
-      `outdated: the ${subject} from another state of ${namesOf(outdated)}; run \`nx run-many -t stale\``,
-    );
+    const [noun, verb] = outdated.length === 1 ? ['report', 'is'] : ['reports', 'are'];
+    throw new UsageError(`the ${noun} of ${namesOf(outdated)} ${verb} outdated; run \`nx run-many -t stale\``);
   }
 
   const missing = tasks.filter(({ stored }) => !stored);

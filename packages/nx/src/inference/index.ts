@@ -9,7 +9,6 @@ import { Listing } from '#core/workspace/listing.ts';
 import { Tree } from '#core/workspace/tree.ts';
 import { faultIn, PLUGIN, type PluginOptions, type TargetNames, targetNamesOf } from '../options.ts';
 import { type Host, hostOf, installedMajor } from './host.ts';
-import { errorProject } from './targets.ts';
 import type { Projects } from './virtual.ts';
 
 /** Never throws, since that would stop every Nx command. */
@@ -18,14 +17,15 @@ export async function inferProjects(
   { workspaceRoot, nxJsonConfiguration }: CreateNodesContextV2,
 ): Promise<Projects> {
   const names = targetNamesOf(options);
+  const host = hostOf(installedMajor(workspaceRoot), nxJsonConfiguration);
   try {
     const fault = faultIn(options);
     if (fault) throw new UsageError(`nx.json: ${PLUGIN}: ${fault}`);
-    return await keptProjects(workspaceRoot, hostOf(installedMajor(workspaceRoot), nxJsonConfiguration), names);
+    return await keptProjects(workspaceRoot, host, names);
   } catch (error) {
-    const { workspaceProjectName } = await import('./projects.ts');
+    const { errorProject } = await import('./error.ts');
     const cause = error instanceof Unreadable ? `${error.file}: ${error.message}` : messageOf(error);
-    return errorProject(await workspaceProjectName(workspaceRoot), names, cause);
+    return errorProject(workspaceRoot, host, names, cause);
   }
 }
 

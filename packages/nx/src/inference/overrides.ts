@@ -19,31 +19,35 @@ function runsSomethingElse({ executor, command }: Record<string, unknown>, ours:
   return command !== undefined || (executor !== undefined && executor !== ours);
 }
 
+/** The entries of `targetDefaults` that Nx may lay over a target. */
+export function defaultsFor(
+  host: Host,
+  name: string,
+  executor: string,
+): { key: string; entry: Record<string, unknown> }[] {
+  const defaults: Record<string, unknown> = host.nxJson.targetDefaults ?? {};
+  const entriesAt = (key: string): Record<string, unknown>[] => [defaults[key]].flat().filter(isRecord);
+  const globs = Object.keys(defaults).filter((key) => key && picomatch.isMatch(name, key));
+  const keys = [...new Set([executor, name, ...globs])];
+  // Nx takes the first key that applies. One with a filter may not apply, and then the next does.
+  const last = keys.slice(0, 2).findIndex((key) => entriesAt(key).some(({ filter }) => filter === undefined));
+  return (last < 0 ? keys : keys.slice(0, last + 1))
+    .flatMap((key) => entriesAt(key).map((entry) => ({ key, entry })))
+    .filter(({ entry }) => !runsSomethingElse(entry, executor));
+}
+
 /** One line that names the first entry of `targetDefaults` that breaks a target. */
 export function overrideInDefaults(host: Host, { targetName, historyTargetName }: TargetNames): string | undefined {
-  const targets = [
-    { name: targetName, executor: EXECUTORS.check, lists: ['inputs', 'dependsOn'] },
-    { name: historyTargetName, executor: EXECUTORS.history, lists: ['inputs'] },
-    ...(host.selects === 'projects' ? [{ name: 'nx:noop', executor: 'nx:noop', lists: ['inputs', 'dependsOn'] }] : []),
-  ];
-  const defaults: Record<string, unknown> = host.nxJson.targetDefaults ?? {};
-  for (const { name, executor, lists } of targets) {
-    // Nx takes the entry for the executor, else the one for the name, else one whose glob matches the name.
-    const exact = [executor, name].find((key) => Object.hasOwn(defaults, key));
-    const globs = name === executor ? [] : Object.keys(defaults).filter((key) => key && picomatch.isMatch(name, key));
-    for (const key of exact === undefined ? globs : [exact]) {
-      // Nx passes over an entry that is meant for another executor.
-      const entries = [defaults[key]]
-        .flat()
-        .filter(isRecord)
-        .filter((entry) => !runsSomethingElse(entry, executor));
-      const field =
-        lists.find((list) => entries.some((entry) => replaces(entry[list], host))) ??
-        (executor === EXECUTORS.history && entries.some(({ cache }) => cache === true) ? 'cache' : undefined);
-      if (field) return `nx.json: targetDefaults "${key}" replaces the inferred "${field}"; ${REMEDY}`;
-    }
-  }
-  return undefined;
+  const executors = host.selects === 'projects' ? [EXECUTORS.check, 'nx:noop'] : [EXECUTORS.check];
+  const inCheck = executors
+    .flatMap((executor) => defaultsFor(host, targetName, executor))
+    .map(({ key, entry }) => ({ key, field: ['inputs', 'dependsOn'].find((list) => replaces(entry[list], host)) }));
+  const inHistory = defaultsFor(host, historyTargetName, EXECUTORS.history).map(({ key, entry }) => ({
+    key,
+    field: replaces(entry.inputs, host) ? 'inputs' : entry.cache === true ? 'cache' : undefined,
+  }));
+  const found = [...inCheck, ...inHistory].find(({ field }) => field);
+  return found && `nx.json: targetDefaults "${found.key}" replaces the inferred "${found.field}"; ${REMEDY}`;
 }
 
 /** One line that names what breaks the target in a project's own files. */

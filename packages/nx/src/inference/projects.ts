@@ -4,18 +4,14 @@ import { join } from 'node:path';
 import { openContext, saveCaches } from '#core/context.ts';
 import { UsageError } from '#core/errors.ts';
 import { isHermetic, runTasks } from '#core/tasks.ts';
-import { openTree } from '#core/workspace/open-tree.ts';
 import { childOf, dirOf } from '#core/workspace/paths.ts';
-import { allProjects, type Project, WORKSPACE_PROJECT } from '#core/workspace/projects.ts';
-import { Workspace } from '#core/workspace/workspace.ts';
+import { type Project, WORKSPACE_PROJECT } from '#core/workspace/projects.ts';
+import type { Workspace } from '#core/workspace/workspace.ts';
 import type { TargetNames } from '../options.ts';
 import type { Host } from './host.ts';
 import { overrideInDefaults, overrideInProject } from './overrides.ts';
 import { type CheckedProject, projectNodes, workspaceProject } from './targets.ts';
-import { namer, type Projects } from './virtual.ts';
-
-const namerFor = (workspace: Workspace): ReturnType<typeof namer> =>
-  namer(allProjects(workspace).map(({ name }) => name));
+import { namerFor, type Projects } from './virtual.ts';
 
 /** Throws `UsageError`. */
 export async function projectsOf(root: string, host: Host, names: TargetNames): Promise<Projects> {
@@ -53,10 +49,4 @@ function asNxKnowsIt(workspace: Workspace, { name, root }: Project): Pick<Checke
   // it must get one: a nameless project stops every command, as in a sparse checkout that lacks the folder.
   const isNamed = fs.existsSync(join(workspace.root, nxRoot, 'project.json'));
   return { root, nxRoot, name: isNamed ? undefined : name };
-}
-
-/** The name of `workspace-docs`, found without the config. */
-export async function workspaceProjectName(root: string): Promise<string> {
-  const tree = await openTree(root).catch(() => undefined);
-  return tree ? namerFor(new Workspace(tree))(WORKSPACE_PROJECT) : WORKSPACE_PROJECT;
 }

@@ -10,7 +10,7 @@ import { type Projects, TAG, virtualRoot, WORKSPACE_ROOT } from './virtual.ts';
 
 type Inputs = NonNullable<TargetConfiguration['inputs']>;
 
-export const EXECUTORS = { check: 'nx-stale:check', history: 'nx-stale:history', error: 'nx-stale:error' } as const;
+export const EXECUTORS = { check: 'nx-stale:check', history: 'nx-stale:history' } as const;
 export const EVERY_FILE = '{workspaceRoot}/**/*';
 const REFS_INPUT = 'references';
 
@@ -103,13 +103,4 @@ export function projectNodes(project: CheckedProject, layout: Layout): Projects 
       targets: host.selects === 'projects' ? { [targetName]: trigger } : {},
     },
   };
-}
-
-/** All that is left when the plugin cannot work: one target that every change selects, and that fails with the cause. */
-export function errorProject(name: string, { targetName }: TargetNames, cause: string): Projects {
-  // The cause is not an option, because Nx reads `{…}` in those.
-  const target = { executor: EXECUTORS.error, cache: false, inputs: [EVERY_FILE], metadata: { description: cause } };
-  // `targetDefaults` may be the cause, and may replace the inputs above. This second target keeps the project affected.
-  const anchor = { executor: 'nx:noop', inputs: [EVERY_FILE] };
-  return { [WORKSPACE_ROOT]: { name, tags: [TAG], targets: { [targetName]: target, 'nx-stale-error': anchor } } };
 }

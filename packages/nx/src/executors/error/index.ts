@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { CustomHasher, ExecutorContext } from '@nx/devkit';
 import { failure, printed } from '../outcome.ts';
 
@@ -6,5 +7,6 @@ export default function error(_options: unknown, { target }: ExecutorContext): P
   return Promise.resolve(printed(failure(target?.metadata?.description)));
 }
 
-/** Nx always selects a task that has its own hasher, whatever `targetDefaults` made of its inputs. */
-export const hasher: CustomHasher = (task, context) => context.hasher.hashTask(task, context.taskGraph, process.env);
+/** For `nx-stale:overridden`, which must run whatever `targetDefaults` has made of its inputs. */
+export const hasher: CustomHasher = () =>
+  Promise.resolve({ value: randomUUID(), details: { command: '', nodes: {}, implicitDeps: {}, runtime: {} } });

@@ -1,14 +1,17 @@
 import { type GeneratorCallback, logger, type Tree } from '@nx/devkit';
+import { CONFIG_FILE } from '#core/config/load.ts';
 import { type Context, saveCaches } from '#core/context.ts';
 import { UsageError } from '#core/errors.ts';
 import { planBaseline } from '#core/findings/plan-baseline.ts';
 import { printable } from '#core/report/printable.ts';
 import { runChecks } from '#core/run.ts';
+import { proposeSites, type SiteConfig } from '#core/sites/propose.ts';
 import type { Change } from '#core/transaction/change.ts';
 import { applyToTree, backupAfterFlush } from '#core/transaction/virtual.ts';
 import { contextOfTree } from '../../tree-context.ts';
+import { jsonChange, type JsonEdit } from './edits.ts';
 import { planRegistration } from './register.ts';
-import { baselineLines, findingLines, offerLines } from './survey.ts';
+import { baselineLines, findingLines, offerLines, siteLines } from './survey.ts';
 
 export interface InitOptions {
   targetName?: string;
@@ -32,7 +35,10 @@ export default async function init(tree: Tree, options: InitOptions = {}): Promi
   const registration = planRegistration(tree, context?.workspace, options.targetName);
   write(registration.changes);
 
-  const lines = context ? await survey(context, options, write) : [];
+  const proposed = context ? proposeSites(context) : [];
+  if (context && options.sites) write([sitesChange(tree, context, proposed)]);
+  const current = options.sites ? await contextOfTree(tree) : context;
+  const lines = [...(current ? await survey(current, options, write) : []), ...siteLines(proposed, options.sites)];
   const { targetName } = registration.names;
   const next = `Run \`nx affected -t ${targetName}\`. \`nx g nx-stale:ci-workflow\` adds it to your CI.`;
   logger.info(['', ...lines, next, ''].join('\n'));
@@ -41,6 +47,16 @@ export default async function init(tree: Tree, options: InitOptions = {}): Promi
     if (context) saveCaches(context);
     await saveBackup();
   };
+}
+
+function sitesChange(tree: Tree, { settings }: Context, sites: readonly SiteConfig[]): Change {
+  const schema: JsonEdit[] = tree.exists(CONFIG_FILE)
+    ? []
+    : [[['$schema'], './node_modules/nx-stale/dist/schema.json']];
+  const added = settings.sites
+    ? sites.map((site): JsonEdit => [['sites', -1], site])
+    : [[['sites'], sites] as JsonEdit];
+  return jsonChange(tree, CONFIG_FILE, sites.length > 0 ? [...schema, ...added] : []);
 }
 
 async function survey(context: Context, options: InitOptions, write: (changes: Change[]) => void): Promise<string[]> {

@@ -5,6 +5,7 @@ import { BASELINE_FILE } from '#core/findings/baseline.ts';
 import { printable } from '#core/report/printable.ts';
 import type { Report } from '#core/report/report.ts';
 import { verdictOf } from '#core/report/wording.ts';
+import type { SiteConfig } from '#core/sites/propose.ts';
 
 const CAUSES_SHOWN = 5;
 
@@ -22,6 +23,19 @@ export function offerLines({ summary }: Report): string[] {
   return [
     '`nx-stale` shows each finding, and `nx-stale fix` previews the repairs.',
     "To accept today's findings, so that only new ones fail, run `nx g nx-stale:init --baseline`.",
+  ];
+}
+
+export function siteLines(sites: readonly SiteConfig[], isWritten = false): string[] {
+  if (sites.length === 0) return [];
+  return [
+    '',
+    'These docs look like the pages of a site that is built elsewhere:',
+    ...sites.map((site) => `  ${printable(JSON.stringify(site))}`),
+    isWritten
+      ? 'They are now declared under "sites" in nx-stale.json, so a dead route blocks. Check the route prefixes.'
+      : 'A dead route there only advises. To make it block, run `nx g nx-stale:init --sites`, which declares them.',
+    '',
   ];
 }
 
