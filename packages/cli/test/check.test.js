@@ -9,9 +9,11 @@ import { withProgress } from '../src/progress.ts';
 const BROKEN = { 'README.md': '[x](gone.md)\n', 'docs/a.md': '# A\n' };
 const withEnv = (env) => ({ env: { ...process.env, ...env } });
 
-test.each(FORMAT_NAMES)('--format %s names the finding and no absolute path, and exits 1', (format) => {
+test.each(FORMAT_NAMES)('--format %s names the finding and no absolute path or token, and exits 1', (format) => {
   const repo = repository(BROKEN);
+  repo.git('remote', 'add', 'origin', 'https://user:s3cret@example.invalid/shop/web.git');
   const { status, stdout, stderr } = repo.cli(['--format', format]);
+  expect(stdout).not.toContain('s3cret');
   expect([status, stderr, stdout.includes('gone.md'), stdout.includes(repo.root)]).toEqual([1, '', true, false]);
 });
 

@@ -37,7 +37,7 @@ export const table = (label: string, head: readonly Child[], body: HTMLElement):
         h(
           'tr',
           {},
-          head.map((title) => h('th', { scope: 'col' }, title)),
+          head.map((title) => h('th', { scope: 'col' }, h('span', {}, title))),
         ),
       ),
       body,

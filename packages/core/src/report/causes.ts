@@ -38,9 +38,11 @@ export function adviceOf({ code, repair }: Finding): Advice {
   return { command, note: repair?.note ?? (command ? undefined : infoOf(code).remedy) };
 }
 
-/** The different pieces of advice that these findings have. */
-export function adviceFor(findings: readonly Finding[]): Advice[] {
-  return [...new Map(findings.map(adviceOf).map((advice) => [JSON.stringify(advice), advice])).values()];
+/** The different commands and notes that these findings have. */
+export function adviceFor(findings: readonly Finding[]): { commands: string[]; notes: string[] } {
+  const advice = findings.map(adviceOf);
+  const distinct = (name: keyof Advice): string[] => [...new Set(advice.flatMap((one) => one[name] ?? []))];
+  return { commands: distinct('command'), notes: distinct('note') };
 }
 
 /** A cached Nx report is not diagnosed: it has neither history's evidence nor repairs. */

@@ -3,20 +3,51 @@ import { checkContext, type CheckOptions } from '../check.ts';
 import { CONVENTIONS, type Conventions } from '../config/settings.ts';
 import { type Context, deriveContext } from '../context.ts';
 import type { Report } from './report.ts';
-import { conventionsOf } from './wording.ts';
+
+const NAMES = Object.keys(CONVENTIONS) as (keyof Conventions)[];
 
 const COMBINATIONS: Conventions[] = CONVENTIONS.case.flatMap((letterCase) =>
   CONVENTIONS.anchors.flatMap((anchors) => CONVENTIONS.quote.map((quote) => ({ case: letterCase, anchors, quote }))),
 );
 
+interface Run {
+  report: Report;
+  /** The conventions that it consulted. Its result holds whatever the others are. */
+  consulted: (keyof Conventions)[];
+}
+
 /** `report` is the run under the context's own conventions, and `options` are those that it was made with. */
 export async function runMatrix(context: Context, report: Report, options: CheckOptions): Promise<Report[]> {
+  const runs: Run[] = [];
   const reports: Report[] = [];
   for (const settings of COMBINATIONS) {
-    const isGiven = conventionsOf(settings) === conventionsOf(report.settings);
-    // The spread keeps what else a caller has put on the context, such as local renders.
-    const variant = { ...context, ...deriveContext(context, { settings }) };
-    reports.push(isGiven ? report : await checkContext(variant, { ...options, all: false }));
+    if (NAMES.every((name) => report.settings[name] === settings[name])) {
+      reports.push(report);
+      continue;
+    }
+    let run = runs.find((done) => done.consulted.every((name) => done.report.settings[name] === settings[name]));
+    if (!run) runs.push((run = await runUnder(context, settings, options)));
+    reports.push({ ...run.report, settings });
   }
   return reports;
+}
+
+/** Most workspaces have no quote and no link in the wrong case, so watching the settings spares most of the runs. */
+async function runUnder(context: Context, conventions: Conventions, options: CheckOptions): Promise<Run> {
+  const derived = deriveContext(context, { settings: conventions });
+  const read = new Set<string | symbol>();
+  let isChecking = false;
+  const settings = new Proxy(derived.settings, {
+    get(target, name): unknown {
+      if (isChecking) read.add(name);
+      return Reflect.get(target, name);
+    },
+  });
+  const onProgress: CheckOptions['onProgress'] = (step) => {
+    isChecking = true;
+    options.onProgress?.(step);
+  };
+  // The spread keeps what else a caller has put on the context, such as local renders.
+  const report = await checkContext({ ...context, ...derived, settings }, { ...options, all: false, onProgress });
+  return { report, consulted: NAMES.filter((name) => read.has(name)) };
 }

@@ -58,8 +58,8 @@ export function messageFor(finding: Finding): string {
   return [
     sentence(ref === undefined ? evidence : `${ref}: ${evidence}`),
     repair?.replacement !== undefined && `${verb} ${repair.replacement}${repair.kind === 'safe' ? '.' : '?'}`,
-    note && sentence(note),
     command && `Run \`${command}\`.`,
+    note && sentence(note),
   ]
     .filter(Boolean)
     .join(' ');

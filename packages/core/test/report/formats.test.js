@@ -128,7 +128,7 @@ describe('github', () => {
           "file": "web/docs/a b.md",
           "level": "error",
           "line": "1",
-          "message": "../a.js#L1-L1: the lines differ. Read the prose around it. Run \`nx-stale fix --quotes\`.",
+          "message": "../a.js#L1-L1: the lines differ. Run \`nx-stale fix --quotes\`. Read the prose around it.",
           "title": "content-drifted: a.js",
         },
         {
@@ -259,7 +259,9 @@ describe('markdown', () => {
 
       **2 blocking findings** of \`BROKEN_REF\`: \`renamed to new.md in 1a2b3c4\`
 
-      Run \`nx-stale fix\`, or point the reference at what it means. Run \`nx-stale fix --yes\`.
+      Run \`nx-stale fix --yes\`.
+
+      Run \`nx-stale fix\`, or point the reference at what it means.
 
       - \`README.md:3:5\` · \`./old.md → ./new.md\`
       - \`api/README.md:1:1\` · \`../old.md#x\` · \`old.md does not exist\` · advisory
@@ -268,7 +270,9 @@ describe('markdown', () => {
 
       **1 blocking finding** of \`QUOTE_DRIFT\`: \`the lines differ\`
 
-      \`Read the prose around it\` Run \`nx-stale fix --quotes\`.
+      Run \`nx-stale fix --quotes\`.
+
+      Read the prose around it
 
       - \`docs/a b.md:1:12\` · \`../a.js#L1-L1\`
         \`\`\`diff

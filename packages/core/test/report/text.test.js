@@ -17,8 +17,8 @@ test('leads with causes, each with its evidence, its places and what clears it',
           |              ^^^^^^^^
       api/README.md:1:1  ../old.md#x  (advisory)
         old.md does not exist
-      → Run \`nx-stale fix\`, or point the reference at what it means.
       $ nx-stale fix --yes
+      → Run \`nx-stale fix\`, or point the reference at what it means.
 
     blocking  content-drifted: a.js  (QUOTE_DRIFT, 1 finding)
       the lines differ
@@ -28,8 +28,8 @@ test('leads with causes, each with its evidence, its places and what clears it',
         @@ -1,1 +1,1 @@
         -one
         +two
-      → Read the prose around it
       $ nx-stale fix --quotes
+      → Read the prose around it
 
     info  no build log  (PROVENANCE_ABSENT)
     hint  a pattern matches no finding

@@ -7,17 +7,20 @@ import { badge, paged, path, prose, toneOf } from '../parts.ts';
 const FIRST = 3;
 
 export function causeDetails(findings: readonly PageFinding[], lead: PageFinding): HTMLElement {
-  const distinct = (name: 'note' | 'command'): string[] =>
-    [...new Set(findings.flatMap((finding) => finding[name] ?? []))].slice(0, FIRST);
-  const list = h('ul', { class: 'places' });
-  const more = paged(list, findings, FIRST, (finding) => place(finding, lead));
+  const distinct = (name: 'note' | 'command'): string[] => [
+    ...new Set(findings.flatMap((finding) => finding[name] ?? [])),
+  ];
+  const [commands, places] = [h('div'), h('ul', { class: 'places' })];
   return h(
     'div',
     { class: 'details' },
-    distinct('note').map((note) => h('p', {}, prose(note))),
-    distinct('command').map(commandLine),
-    list,
-    more,
+    commands,
+    paged(commands, distinct('command'), FIRST, commandLine),
+    distinct('note')
+      .slice(0, FIRST)
+      .map((note) => h('p', {}, prose(note))),
+    places,
+    paged(places, findings, FIRST, (finding) => place(finding, lead)),
   );
 }
 
@@ -50,7 +53,13 @@ function place(finding: PageFinding, lead: PageFinding): HTMLElement {
     ),
     evidence !== lead.evidence && h('p', {}, evidence),
     excerpt ? frame(excerpt) : ref !== undefined && h('p', {}, h('code', {}, path(ref))),
-    replacement !== undefined && h('p', { class: 'replacement' }, 'Repair ', h('code', {}, path(replacement))),
+    replacement !== undefined &&
+      h(
+        'p',
+        { class: 'replacement' },
+        finding.isSafe ? 'Safe repair ' : 'Suggestion ',
+        h('code', {}, path(replacement)),
+      ),
     diff !== undefined && diffBlock(diff),
   );
 }

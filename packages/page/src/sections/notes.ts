@@ -66,12 +66,14 @@ function row({ file, grade, ageDays }: PageNote, cites: readonly string[]): HTML
   );
 }
 
+const bendOf = ([from, to]: [number, number]): number => Math.min(86, 10 + 19 * Math.sqrt(Math.abs(to - from)));
+
 function picture(notes: readonly PageNote[], citations: NoteGroup['citations']): SVGElement {
   const yOf = (at: number): number => (at + 0.5) * ROW;
   const arcs = citations.map(([from, to]) => {
     // An arrow leaves just below a dot's middle and arrives just above it, so that a pair does not overlap.
     const [start, end, x] = [yOf(from) + 2, yOf(to) - 2, DOT - 7];
-    const bend = x - Math.min(86, 14 + 17 * Math.sqrt(Math.abs(to - from)));
+    const bend = x - bendOf([from, to]);
     const head = `M${x - 5} ${end - 3}L${x} ${end}L${x - 5} ${end + 3}`;
     return svg('path', { d: `M${x + 3} ${start}C${bend} ${start} ${bend} ${end} ${x} ${end}${head}` });
   });
@@ -80,7 +82,8 @@ function picture(notes: readonly PageNote[], citations: NoteGroup['citations']):
       ? svg('rect', { class: grade, x: DOT - 5, y: yOf(at) - 5, width: 10, height: 10, rx: 2 })
       : svg('circle', { class: grade, cx: DOT, cy: yOf(at), r: 5 }),
   );
-  const left = citations.length > 0 ? 0 : DOT - 10;
+  // A curve reaches three quarters of the way to its control points.
+  const left = Math.floor(DOT - 9 - 0.75 * Math.max(0, ...citations.map(bendOf)));
   const [width, height] = [WIDTH - left, notes.length * ROW];
   return svg('svg', { width, height, viewBox: `${left} 0 ${width} ${height}`, 'aria-hidden': 'true' }, arcs, dots);
 }

@@ -10,6 +10,7 @@ import type { Formatter } from './index.ts';
 
 /** The closing line of a report that was cut short fits in this many bytes. */
 const RESERVE = 200;
+const MAX_NOTES = 3;
 
 export const format: Formatter = (report, { maxBytes = Infinity }) => {
   const pieces = [...opening(report), ...causesOf(report).flatMap(causePieces), ...closing(report)];
@@ -41,18 +42,14 @@ const opening = (report: Report): Piece[] => [
 ];
 
 function causePieces({ cause, lead, findings }: CauseGroup): Piece[] {
-  const advice = adviceFor(findings).slice(0, 3);
-  const commands = [...new Set(advice.flatMap(({ command }) => command ?? []))];
-  // The catalog's remedies are Markdown of our own. A repair's note may hold a user's text.
-  const notes = advice.flatMap(({ note }) =>
-    note ? (findings.some((f) => f.repair?.note === note) ? code(note) : note) : [],
-  );
+  const { commands, notes } = adviceFor(findings);
   return [
     paragraph(`### ${lead.tier === 1 ? '❌' : '⚠️'} ${code(cause)}`),
     paragraph(
       `**${counted(findings.length, `${TIER_NAMES[lead.tier]} finding`)}** of ${code(lead.code)}: ${code(lead.evidence)}`,
     ),
-    paragraph([...new Set(notes), ...commands.map((command) => `Run ${code(command)}.`)].join(' ')),
+    ...commands.map((command) => paragraph(`Run ${code(command, Infinity)}.`)),
+    ...notes.slice(0, MAX_NOTES).map((note) => paragraph(prose(note))),
     { text: '' },
     ...findings.map((finding) => ({ text: item(finding, lead), isFinding: true })),
   ];
@@ -77,7 +74,7 @@ function closing({ findings, hints }: Report): Piece[] {
   const items = [
     ...info.map((finding) => [placeOf(finding), ruleOf(finding), finding.evidence].filter((text) => text !== '.')),
     ...hints.map((hint) => [hint]),
-  ].map((parts) => ({ text: `- ${parts.map(code).join(' · ')}` }));
+  ].map((parts) => ({ text: `- ${parts.map((part) => code(part)).join(' · ')}` }));
   return items.length > 0 ? [paragraph('### Also\n'), ...items] : [];
 }
 
@@ -85,12 +82,18 @@ const fenceFor = (text: string, least: number): string =>
   '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
 
 /** A user's text is always code. Escaping would not do: GitHub links `@name`, `#1` and addresses after it has parsed. */
-function code(text: string): string {
-  const content = shortened(printable(text), MESSAGE_LENGTH) || ' ';
+function code(text: string, length = MESSAGE_LENGTH): string {
+  const content = shortened(printable(text), length) || ' ';
   const fence = fenceFor(content, 1);
   const pad = /^[` ]|[` ]$/.test(content) && content.trim() ? ' ' : '';
   return fence + pad + content + pad + fence;
 }
+
+// Words and plain punctuation, between spans of code. A path or any other sign makes a sentence code as a whole.
+const PLAIN_SENTENCE = /^[A-Z](?:[a-z ]|[A-Z](?=[a-z ])|[.,:;](?= |$)|(?<= )`[\w ./-]+`(?!`))*$/;
+
+/** Advice reads better as prose, but some of it holds a user's text. */
+const prose = (text: string): string => (PLAIN_SENTENCE.test(text) ? text : code(text));
 
 function diffBlock(diff: string): string[] {
   const lines = diff

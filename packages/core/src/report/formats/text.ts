@@ -12,7 +12,7 @@ import type { FormatOptions } from './index.ts';
 
 export type TextOptions = Pick<FormatOptions, 'colour' | 'verbose' | 'sourceOf' | 'pathFor'>;
 
-const BRIEF = { inFull: 15, inBrief: 50, info: 10, places: 5, diffLines: 20, advice: 2, characters: 400 };
+const BRIEF = { inFull: 15, inBrief: 50, info: 10, places: 5, diffLines: 20, notes: 2, characters: 400 };
 type Limits = typeof BRIEF;
 const UNLIMITED = Object.fromEntries(Object.keys(BRIEF).map((name) => [name, Infinity])) as Limits;
 

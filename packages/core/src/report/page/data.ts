@@ -16,6 +16,8 @@ export interface PageFinding {
   cause: string;
   evidence: string;
   replacement?: string;
+  /** Whether `fix` applies the replacement without asking. */
+  isSafe: boolean;
   ref?: string;
   diff?: string;
   excerpt?: Excerpt;

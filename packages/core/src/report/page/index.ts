@@ -22,10 +22,9 @@ export async function pageDataOf(report: Report, options: FormatOptions): Promis
   const renders = ran('renders') ? await rendersOf(context, isInScope) : [];
   const skills = ran('skills') ? await skillsOf(context, isInScope) : [];
   const notes = ran('notes') ? await notesOf(context, isInScope) : [];
-  const { name } = manifestAt(context.workspace, '.');
   return {
     schemaVersion: 1,
-    name: typeof name === 'string' && name ? name : 'workspace',
+    name: titleOf(context),
     version,
     checks: report.checks,
     skipped: report.history === 'ok' ? [] : report.checks.filter((id) => id === 'history' || id === 'notes'),
@@ -36,6 +35,14 @@ export async function pageDataOf(report: Report, options: FormatOptions): Promis
     skills,
     notes,
   };
+}
+
+/** `owner/name`, and no other part of an address that may hold a token. Else the root package's name. */
+function titleOf({ workspace }: Context): string {
+  const origin = workspace.originUrl() ?? '';
+  const [, slug] = /^(?:(?:https?|ssh):\/\/|git@)[^?#]*[/:]([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/.exec(origin) ?? [];
+  const { name } = manifestAt(workspace, '.');
+  return slug ?? (typeof name === 'string' && name ? name : 'workspace');
 }
 
 function scopeTest(context: Context, given: readonly string[] = []): (file: string) => boolean {

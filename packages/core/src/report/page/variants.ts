@@ -34,6 +34,7 @@ export function variantsOf(
       evidence: cut(evidence) ?? '',
       ref: cut(ref),
       replacement: cut(repair?.replacement),
+      isSafe: repair?.kind === 'safe',
       diff,
       excerpt: excerptOf(finding),
       ...adviceOf(finding),

@@ -10,7 +10,7 @@ import { type Colours, tierColour, widthOf } from './style.ts';
 export interface View {
   colours: Colours;
   /** How much of one cause is shown. */
-  limits: { places: number; diffLines: number; advice: number; characters: number };
+  limits: { places: number; diffLines: number; notes: number; characters: number };
   /** A clickable `file:line:column`, safe to print. */
   locate(place: Pick<Finding, 'file' | 'line' | 'column'>): string;
   excerptOf(finding: Finding): Excerpt | undefined;
@@ -83,13 +83,13 @@ function diffLines(view: View, diff: string): string[] {
 }
 
 function adviceLines(view: View, findings: readonly Finding[]): string[] {
-  const { green, bold } = view.colours;
-  const advice = adviceFor(findings);
-  const notes = [...new Set(advice.flatMap(({ note }) => note ?? []))];
-  const commands = [...new Set(advice.flatMap(({ command }) => command ?? []))];
+  const { green, bold, dim } = view.colours;
+  const { commands, notes } = adviceFor(findings);
+  const hidden = commands.length - view.limits.places;
   return [
-    ...notes.slice(0, view.limits.advice).map((note) => `${green('→')} ${plain(view, note)}`),
     // A command is never cut short, since it will be copied.
-    ...commands.slice(0, view.limits.advice).map((command) => `${green('$')} ${bold(printable(command))}`),
+    ...commands.slice(0, view.limits.places).map((command) => `${green('$')} ${bold(printable(command))}`),
+    ...(hidden > 0 ? [dim(`… and ${counted(hidden, 'more command')}`)] : []),
+    ...notes.slice(0, view.limits.notes).map((note) => `${green('→')} ${plain(view, note)}`),
   ];
 }
