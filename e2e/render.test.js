@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { OUTPUTS, renderConfig, withNote } from '../tools/testing/renders.js';
+import { foreignRender, OUTPUTS, renderConfig, withNote } from '../tools/testing/renders.js';
 import { json } from '../tools/testing/repository.js';
 import { nxWorkspace } from './support/workspace.js';
 
@@ -53,10 +53,29 @@ test('an edited template fails the check, and the generator repairs every provid
   expect(SHOP.map(workspace.read)).toEqual(noted);
 });
 
+test("the generator runs another generator's command, but not in a dry run", async () => {
+  const render = (text) => foreignRender('packages/shop/.claude/agents', { 'reviewer.template.md': text });
+  const workspace = await nxWorkspace({
+    ...PROJECTS,
+    ...render('Old.\n'),
+    [TEMPLATE]: 'New.\n',
+    'generate.cjs': `for (const file of ${JSON.stringify(Object.entries(render('New.\n')))}) require('fs').writeFileSync(...file);`,
+    'nx-stale.json': json({ regenerate: [process.execPath, 'generate.cjs'] }),
+  });
+  expect(await expectNx(workspace, ['g', 'nx-stale:render', '--dry-run'], true)).toContain('generate.cjs');
+  expect(changes(workspace)).toBe('');
+  expect(await expectNx(workspace, ['g', 'nx-stale:render'], true)).toContain('nx-stale restore');
+  expect(workspace.read(SHOP[0])).toBe('New.\n');
+});
+
 test.each([22, 24])(
   'on Nx %i, --init scaffolds, sync:check fails on a stale render and sync repairs it',
   async (nx) => {
-    const workspace = await nxWorkspace(PROJECTS, { nx, nxJson: { sync: { globalGenerators: ['nx-stale:sync'] } } });
+    const workspace = await nxWorkspace(PROJECTS, {
+      nx,
+      daemon: nx === 24,
+      nxJson: { sync: { globalGenerators: ['nx-stale:sync'] } },
+    });
     await expectNx(workspace, ['g', 'nx-stale:render', 'shop', '--init', '--providers=claude,goose'], true);
     expect(SHOP.filter(workspace.exists)).toEqual([SHOP[0], SHOP[4]]);
 

@@ -70,8 +70,12 @@ export function planRegenerate(given: Context, file: string): DelegatedPlan {
   const context = localView(given);
   const { dir, framework, fileHashes, planned } = readBuildLog(context.workspace, file);
   const outputs = [...fileHashes.keys(), ...planned.map(({ path }) => path)].flatMap((key) => pathFrom(dir, key) ?? []);
-  const brief = childOf(dir, '_build-description.json');
-  const description = option('--description', context.workspace.has(brief) ? asPath(brief) : undefined);
+  // agentteams keeps its own brief in Copilot's folder, whichever provider it renders.
+  const briefs = [dir, childOf(baseOf(dir), '.github/agents')].map((folder) =>
+    childOf(folder, '_build-description.json'),
+  );
+  const brief = briefs.find((path) => context.workspace.has(path));
+  const description = option('--description', brief && asPath(brief));
   const values = { dir: asPath(dir), framework: asName(framework) };
   return planOf(context, {
     file,

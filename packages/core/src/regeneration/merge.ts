@@ -18,6 +18,8 @@ interface Replacement {
 
 const GAP: Record<SectionKind, string> = { setting: '', fence: '\n' };
 
+const idsOf = (sections: readonly Section[]): Set<string> => new Set(sections.map(({ id }) => id));
+
 /** What a person wrote that a merge would overwrite. An edit that the template has since taken up is not lost. */
 export function endangered(path: string, existing: string, fresh: string, baseline: Baseline): string[] {
   const [old, wanted] = [sectionsOf(path, existing), sectionsOf(path, fresh)];
@@ -37,13 +39,12 @@ export function merge(path: string, existing: string, fresh: string, baseline: B
   const [old, wanted] = [sectionsOf(path, existing), sectionsOf(path, fresh)];
   const replacements: Replacement[] = [];
   for (const kind of SECTION_KINDS) {
-    const ids = new Set([...baseline[kind].keys(), ...wanted[kind].map(({ id }) => id)]);
+    const ids = new Set([...baseline[kind].keys(), ...idsOf(wanted[kind])]);
     const slots = old[kind].filter(({ id }) => ids.has(id));
     if (slots.length === 0) return undefined;
-    for (const [index, sections] of deal(slots, wanted[kind]).entries()) {
-      const slot = slots[index];
+    for (const { slot, sections } of deal(slots, wanted[kind])) {
       const [only, more] = sections;
-      if (!slot || (!more && only?.id === slot.id && only.recorded === slot.recorded)) continue;
+      if (!more && only?.id === slot.id && only.recorded === slot.recorded) continue;
       const text = sections.map(({ start, end }) => fresh.slice(start, end)).join(GAP[kind]);
       // A fence that goes takes the blank line after it along.
       const gap = text === '' && kind === 'fence' ? (/^\r?\n/.exec(existing.slice(slot.end))?.[0].length ?? 0) : 0;
@@ -58,14 +59,14 @@ export function merge(path: string, existing: string, fresh: string, baseline: B
 }
 
 /** For each slot, the sections that go there. They keep the template's order, and a new one follows its predecessor. */
-function deal(slots: readonly Section[], wanted: readonly Section[]): Section[][] {
-  const [present, staying] = [slots, wanted].map((sections) => new Set(sections.map(({ id }) => id)));
-  const hands = slots.map((): Section[] => []);
-  const open = hands.filter((_, index) => staying?.has(slots[index]?.id ?? ''));
+function deal(slots: readonly Section[], wanted: readonly Section[]): { slot: Section; sections: Section[] }[] {
+  const [present, staying] = [idsOf(slots), idsOf(wanted)];
+  const hands = slots.map((slot) => ({ slot, sections: [] as Section[] }));
+  const open = hands.filter(({ slot }) => staying.has(slot.id));
   let survivors = 0;
   for (const section of wanted) {
-    if (present?.has(section.id)) survivors += 1;
-    (open[Math.max(survivors - 1, 0)] ?? hands[0])?.push(section);
+    if (present.has(section.id)) survivors += 1;
+    (open[Math.max(survivors - 1, 0)] ?? hands[0])?.sections.push(section);
   }
   return hands;
 }

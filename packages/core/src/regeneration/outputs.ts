@@ -57,8 +57,8 @@ function mergedText({ target, log, force }: Job, name: string, existing: string,
   if (merged === undefined)
     return refuse(isListed ? 'its fences or its settings were removed' : 'nx-stale did not write it');
   const edits = endangered(path, existing, fresh, baseline).join(', ');
-  if (edits && isListed) refuse(`${edits} was edited by hand; move the edit into the template, or out of the fence`);
-  else if (edits) refuse(`${edits} differs from the template, and no build log shows that it was generated`);
+  if (edits && isListed) refuse(`edited by hand: ${edits}; move the edit into the template, or out of the fence`);
+  else if (edits) refuse(`it differs from the template in ${edits}, and no build log shows that it was generated`);
   const objection = objectionTo(target, merged);
   if (objection) throw new Stop(path, `with the text outside its fences, ${objection}`);
   return merged;

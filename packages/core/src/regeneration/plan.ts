@@ -1,4 +1,5 @@
 // All that `nx-stale render` and the generator do, as data.
+import { workspacePath } from '../check.ts';
 import { allRecords } from '../checks/renders/discover.ts';
 import { localView } from '../checks/renders/local.ts';
 import { allProjects, allTargets, type Target, targetOf, targetsAt } from '../checks/renders/own/targets.ts';
@@ -6,7 +7,6 @@ import type { Context } from '../context.ts';
 import { UsageError } from '../errors.ts';
 import type { Finding } from '../findings/finding.ts';
 import { runJobs } from '../run.ts';
-import { workspacePath } from '../check.ts';
 import { isWithin } from '../workspace/paths.ts';
 import { ownerOf, WORKSPACE_PROJECT } from '../workspace/projects.ts';
 import { type DelegatedPlan, logOfFinding, planRegenerate } from './delegated.ts';

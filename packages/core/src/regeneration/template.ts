@@ -44,6 +44,7 @@ export function agentFrom(file: string, source: string, values: Values): Agent {
   const { fault } = parseFences(text);
   if (fault) throw new Stop(file, `line ${fault.line}: ${fault.message}`);
   const [head = '', yaml = ''] = FRONT_MATTER.exec(text) ?? [];
+  if (head === '' && /^---[ \t]*\n/.test(text)) throw new Stop(file, 'its front matter is never closed');
   const { name, description, ...settings } = frontMatterOf(file, yaml, fill);
   const body = fill(text.slice(head.length));
   const title = oneLine(String(name ?? slug));

@@ -19,6 +19,7 @@ test.each([
     undefined,
   ],
   ['the rest of an opening line is not read', lines(begin('a') + end('a')), [], 1],
+  ['a closing line may hold an opening marker', lines(begin('a'), begin('b') + end('a')), ['a'], undefined],
   ['a form feed ends a line', `${begin('a')}\f${end('a')}`, ['a'], undefined],
   ['a repeated id', fence('a', 'x') + fence('a', 'y'), ['a'], 4],
   ['a fence in a fence', lines(begin('a'), begin('b')), [], 2],

@@ -168,11 +168,11 @@ describe('what makes a render stale', () => {
 describe('what needs a person', () => {
   const output = (change) => (repo) => repo.edit(OUTPUTS.claude, change);
   test.each([
-    ['an edited fence', output((text) => text.replace('kind', 'firm')), 'the fence content was edited by hand'],
+    ['an edited fence', output((text) => text.replace('kind', 'firm')), 'edited by hand: the fence content'],
     [
       'an edited setting',
       output((text) => text.replace('name: reviewer', 'name: mine')),
-      'the setting name was edited by hand',
+      'edited by hand: the setting name',
     ],
     [
       'a broken fence',
@@ -231,6 +231,7 @@ describe('what needs a person', () => {
   test.each([
     [{ [TEMPLATE]: '---\ntools: [read]\n---\n' }, '"tools" must stand under a provider'],
     [{ [TEMPLATE]: '---\nname: a\nname: b\n---\n' }, 'line 3'],
+    [{ [TEMPLATE]: '---\nname: a\n' }, 'front matter is never closed'],
     [{ [TEMPLATE]: '---\n- a\n---\n' }, 'not a map'],
     [{ [TEMPLATE]: '---\ngoose: { instructions: x }\n---\n' }, 'cannot set "instructions"'],
     [{ [TEMPLATE]: 'a\n<!-- AGENTTEAMS:BEGIN a v=1 -->\n' }, 'line 2: the fence a is never closed'],
@@ -346,6 +347,11 @@ describe('projects', () => {
       ['.', 1],
     ]);
     expect(tasks.flatMap(({ report }) => verdicts(report))).toEqual(await repo.verdicts());
+  });
+
+  test('that were never rendered depend on the rule that could excuse them', async () => {
+    const [blog] = await tasksOf(workspace(files));
+    expect(blog.patterns).toContain('apps/.gitignore');
   });
 
   test('are selected by the templates that they use, and by no other', async () => {

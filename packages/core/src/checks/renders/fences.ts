@@ -55,13 +55,13 @@ export function parseFences(text: string): Fences {
   let open: { id: string; version: number; line: Line } | undefined;
   for (const line of text.includes('AGENTTEAMS:') ? linesOf(text) : []) {
     const [, id, version] = BEGIN.exec(line.text) ?? [];
-    if (id !== undefined) {
+    const closed = open && END.exec(line.text)?.[1];
+    if (id !== undefined && closed === undefined) {
       if (open) return broken(line.number, `the fence ${id} opens inside the fence ${open.id}`);
       if (fences.has(id)) return broken(line.number, `the fence ${id} opens a second time`);
       open = { id, version: Number(version), line };
       continue;
     }
-    const closed = END.exec(line.text)?.[1];
     if (!open || closed === undefined) continue;
     if (closed !== open.id) return broken(line.number, `the fence ${open.id} is closed as ${closed}`);
     const { start, end: bodyStart, number } = open.line;
@@ -85,7 +85,8 @@ export const hasUserEditableLabel = (line: string): boolean =>
 export function generatedSpans(text: string): Span[] {
   if (!/AGENTTEAMS|user-editable/i.test(text)) return [];
   const lines = [...linesOf(text)];
-  const spans = [...fencedSpans(lines, text.length), ...userEditableSpans(lines, text.length)];
+  const strict = parseFences(text).fences.map(({ start, end }) => ({ start, end }));
+  const spans = [...strict, ...fencedSpans(lines, text.length), ...userEditableSpans(lines, text.length)];
   const merged: Span[] = [];
   for (const span of spans.sort((a, b) => a.start - b.start)) {
     const last = merged.at(-1);

@@ -9,9 +9,13 @@ export { unrenderedLogs as expected } from './own/targets.ts';
 
 export const check: Check = (given, { files, isWorkspace }) => {
   const context = localView(given);
+  const { workspace } = context;
   const everywhere = isWorkspace ? allRecords(context) : [];
+  // A log that the config asks for may be absent, and if git ignores it, that is as it should be.
   const subjects = [
-    ...files.filter((file) => isRecordOfGenerator(context, file)),
+    ...files.filter(
+      (file) => isRecordOfGenerator(context, file) && (workspace.has(file) || !workspace.isIgnored(file)),
+    ),
     ...everywhere.filter((file) => isLocal(context, file)),
   ];
   const outcome = examineRecords(context, subjects);

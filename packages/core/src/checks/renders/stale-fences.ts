@@ -37,7 +37,13 @@ export function isRenderOf(template: string, body: string): boolean {
 function differenceOf(source: Fence, fence: Fence, template: string): string {
   if (fence.version < source.version) return `is v=${fence.version}, and in ${template} it is v=${source.version}`;
   const text = words(fence.body);
-  const lacking = splitLines(source.body).findIndex((line) => !piecesOf(line).every((piece) => text.includes(piece)));
+  let from = 0;
+  const comesNext = (piece: string): boolean => {
+    const at = text.indexOf(piece, from);
+    from = at + piece.length;
+    return at >= 0;
+  };
+  const lacking = splitLines(source.body).findIndex((line) => !piecesOf(line).every(comesNext));
   return lacking < 0
     ? `differs from ${template}:${source.line}`
     : `lacks the text of ${template}:${source.line + lacking + 1}`;

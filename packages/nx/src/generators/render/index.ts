@@ -1,6 +1,8 @@
 import type { GeneratorCallback, Tree } from '@nx/devkit';
 import { withLocalRenders } from '#core/checks/renders/local.ts';
+import { openContext } from '#core/context.ts';
 import { UsageError } from '#core/errors.ts';
+import type { DelegatedPlan } from '#core/regeneration/delegated.ts';
 import { describeRouted, describeRun, describeStops } from '#core/regeneration/describe.ts';
 import { callsForRegeneration, planRegeneration, renderFindings } from '#core/regeneration/plan.ts';
 import { runDelegated, runnable } from '#core/regeneration/run-delegated.ts';
@@ -8,8 +10,6 @@ import { planScaffold } from '#core/regeneration/scaffold.ts';
 import { printable } from '#core/report/printable.ts';
 import { transact } from '#core/transaction/index.ts';
 import { applyToTree, backupAfterFlush } from '#core/transaction/virtual.ts';
-import { openContext } from '#core/context.ts';
-import type { DelegatedPlan } from '#core/regeneration/index.ts';
 import { contextOfTree } from '../../tree-context.ts';
 
 export interface RenderSchema {
