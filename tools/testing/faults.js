@@ -16,12 +16,17 @@ const CHANGES = {
 };
 const NEED_SPACE = new Set(['openSync', 'writeSync', 'mkdirSync', 'renameSync', 'symlinkSync']);
 
+export function copyTree(from, to) {
+  fs.cpSync(from, to, { recursive: true, verbatimSymlinks: true, filter: (file) => path.basename(file) !== '.git' });
+}
+
 /**
  * Counts the calls that change something below `root`, `.git` aside, and strikes at the one numbered `at`:
  * `kill` ends the process with SIGKILL, `full` fails this and every later call that needs space, `once` fails this one.
+ * `copy` strikes nowhere: before each call it saves what a kill there would leave, in a numbered folder of `copies`.
  * A write that is struck gets half of its bytes out first. Returns a function that ends it and says whether it struck.
  */
-export function injectFaults({ root, fault, at }) {
+export function injectFaults({ root, fault, at, copies }) {
   const originals = Object.fromEntries(Object.keys(CHANGES).map((name) => [name, fs[name]]));
   const descriptors = new Set();
   const isOurs = (file) =>
@@ -31,8 +36,14 @@ export function injectFaults({ root, fault, at }) {
   for (const [name, changes] of Object.entries(CHANGES)) {
     fs[name] = (...args) => {
       const isWatched = name === 'writeSync' ? descriptors.has(args[0]) : isOurs(args[name === 'symlinkSync' ? 1 : 0]);
-      if (depth === 0 && isWatched && changes(...args) && (fault === 'kill' || NEED_SPACE.has(name))) {
+      if (
+        depth === 0 &&
+        isWatched &&
+        changes(...args) &&
+        (fault === 'kill' || fault === 'copy' || NEED_SPACE.has(name))
+      ) {
         count += 1;
+        if (fault === 'copy') copyTree(root, path.join(copies, String(count)));
         if (count === at || (count > at && fault === 'full')) {
           if (name === 'writeSync') originals.writeSync(args[0], args[1].subarray(0, args[1].length >> 1));
           if (fault === 'kill') process.kill(process.pid, 'SIGKILL');
