@@ -6,10 +6,11 @@ import type { Link } from '../documents/doc.ts';
 import { parseUrl } from '../documents/url.ts';
 import { knownSiteOf } from '../sites/known.ts';
 import { type Destination, isFound } from '../sites/site.ts';
+import { dirOf, isDoc } from '../workspace/paths.ts';
 import { formatOf } from '../workspace/text.ts';
 import { bytesOf, sourceOf } from './diagnosis.ts';
 import { encodeLike, joinWritten, spellPath, splitWritten, type Written } from './spelling.ts';
-import { type Ends, pathsInStyle } from './style.ts';
+import { type Ends, pathsInStyle, relativeLike } from './style.ts';
 
 const realTarget = ({ workspace }: Context, destination: Destination): string | undefined =>
   isFound(destination) ? workspace.resolve(destination.target).path : undefined;
@@ -57,8 +58,12 @@ function pathTo(context: Context, link: Link, old: Written, now: Ends, was: Ends
     destination.verdict === 'resolved' && realTarget(context, destination) === context.workspace.resolve(target).path;
   // The check also passes a page's link that works only on GitHub, so one that the site itself follows comes first.
   const ownSite = isReadOnGitHub(context, doc) ? undefined : site;
+  const oldPath = parseUrl(link.url).path;
+  // Once either end has left the site, no route joins them, and only the file's own path can.
+  const hasLeft = site ? isDoc(target) && site.routeOf(target) === undefined : knownSiteOf(context, was.doc);
+  const asFile = hasLeft && !isDoc(oldPath) ? [relativeLike(oldPath, dirOf(doc), target)] : [];
   let fallback: string | undefined;
-  for (const path of pathsInStyle(parseUrl(link.url).path, was, now, site)) {
+  for (const path of [...asFile, ...pathsInStyle(oldPath, was, now, site)]) {
     const candidate = linkTo(path);
     if (!reaches(destinationOf(context, doc, candidate))) continue;
     if (!ownSite || reaches(ownSite.resolve(doc, candidate, parseUrl(candidate.url)))) return path;
