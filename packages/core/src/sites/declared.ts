@@ -2,7 +2,7 @@
 import type { Context } from '../context.ts';
 import { isDoc, isOutside, isWithin, joinPath, withSlashes } from '../workspace/paths.ts';
 import type { SiteConfig } from './config.ts';
-import { below, findAmong, namesFile } from './files.ts';
+import { below, findAmong, findFile, namesFile } from './files.ts';
 import { judgeMissing, unverifiable } from './missing.ts';
 import { filesServedAt, pageStem, pathsFrom, plainAnchors } from './plain-site.ts';
 import { fillPattern, followUrl, joinRoute, matchRoute, plainRoute, routeBelow } from './routes.ts';
@@ -50,7 +50,11 @@ function resolvePaths(context: Context, entries: readonly SiteConfig[], paths: r
   const found = findAmong(context, candidates);
   if (found) return found;
   const around = entries.filter(({ root }) => !isOutside(path) && isWithin(path, root));
-  if (around.length === 0 && !namesFile(path)) return unverifiable('it leads out of the site');
+  if (around.length === 0) {
+    const outside = findFile(context, [path]);
+    if (outside.verdict !== 'target-missing' || namesFile(path)) return outside;
+    return { verdict: 'route-missing', target: path, evidence: `it leads out of the site, and ${path} does not exist` };
+  }
 
   const routeIn = ({ root }: SiteConfig): string => joinRoute(below(root, path));
   const rewritten = around.flatMap((entry) =>

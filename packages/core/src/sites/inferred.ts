@@ -5,9 +5,10 @@ import { parseUrl } from '../documents/url.ts';
 import { unlessUnreadable } from '../errors.ts';
 import { isGlob } from '../workspace/globs.ts';
 import { ancestorsOf, childOf, dirOf, isDoc, isOutside, isWithin, joinPath, nameOf } from '../workspace/paths.ts';
+import { exampleAt } from './examples.ts';
 import { findAmong, findFile, namesFile } from './files.ts';
 import { type Generator, GENERATORS } from './generators.ts';
-import { judgeMissing, unverifiable } from './missing.ts';
+import { unverifiable } from './missing.ts';
 import { filesServedAt, pathsFrom, plainAnchors } from './plain-site.ts';
 import type { Destination, Site } from './site.ts';
 
@@ -21,11 +22,13 @@ export interface InferredSite extends Site {
 
 const DOCS_FOLDER = /^(?:docs?|documentation|content|guides?|manual|handbook|wiki|website|site)$|[-_]docs$|^docs[-_]/i;
 
+const LANGUAGE = /(?<=\/)[a-z]{2}(?:[-_][a-z]{2,4})?(?=\/)/i;
+
 export function inferredSiteOf(context: Context, doc: string): InferredSite | undefined {
   const { workspace } = context;
   return workspace.memo(`inferred site ${dirOf(doc)}`, () => {
-    // No generator publishes `.github` or an agent's folder.
     const ancestors = ancestorsOf(doc);
+    // No generator publishes `.github` or an agent's folder.
     const hidden = ancestors.findIndex((dir) => nameOf(dir).startsWith('.'));
     const visible = ancestors.slice(0, ancestors[hidden] === '.' ? undefined : hidden);
     for (const home of visible) {
@@ -49,13 +52,18 @@ const hasMarker = ({ workspace }: Context, home: string, { markers }: Generator)
     isGlob(marker) ? workspace.glob(marker, home).length > 0 : workspace.has(childOf(home, marker)),
   );
 
-/** Whether some link in the folder reaches a page as a route, and nothing as a path. */
+/** Whether some link in the folder works as a route, and not as a path. */
 function linksByRoute(context: Context, root: string): boolean {
   const { workspace, library } = context;
+  const isServed = (file: string): boolean => isWithin(file, root) || /(?:^|\/)(?:static|public)\//.test(file);
   const worksOnlyAsRoute = (page: string, path: string): boolean => {
-    if (path === '' || namesFile(path)) return false;
     const isRooted = path.startsWith('/');
+    if (path === '' || (namesFile(path) && !isRooted)) return false;
     if (workspace.resolve(joinPath(isRooted ? '.' : dirOf(page), path)).kind !== 'missing') return false;
+    if (namesFile(path)) {
+      const namesakes = isGlob(path) ? [] : workspace.glob(`**/${nameOf(path)}`);
+      return namesakes.some((file) => file.endsWith(path) && isServed(file));
+    }
     const paths = isRooted ? [joinPath(root, path), joinPath('.', path)] : pathsFrom(page, path);
     return paths.flatMap(filesServedAt).some((file) => isDoc(file) && isWithin(file, root) && workspace.has(file));
   };
@@ -101,7 +109,7 @@ function resolveRooted(context: Context, site: InferredSite, path: string): Dest
   ]);
   if (found) return found;
   // A file that would lie in a folder of this tree is missing from it. Any other may lie where the site is built.
-  const canTell = isDoc(route) || (namesFile(route) && !site.generator && dirOf(route) !== '');
+  const canTell = isDoc(route) || (namesFile(route) && !site.generator && route.lastIndexOf('/') > 0);
   const start = starts.find(
     (dir) => canTell && context.workspace.resolve(joinPath(dir, dirOf(route))).kind === 'directory',
   );
@@ -109,25 +117,32 @@ function resolveRooted(context: Context, site: InferredSite, path: string): Dest
   return unverifiable(`it may be a route of ${site.renderer}`);
 }
 
+/** Generators start some paths at the top of the site, and mdBook and VuePress call a README `index`. */
+function otherPlacesOf(site: InferredSite, beside: string, path: string): string[] {
+  const fromTop = joinPath('/', path);
+  const atTop =
+    site.generator?.startsAtTop || !isDoc(path) ? [joinPath(site.root, fromTop), ...staticsAt(site, fromTop)] : [];
+  return [...atTop, beside.replace(/index\.md$/, 'README.md')];
+}
+
 function resolveRelative(context: Context, site: InferredSite, page: string, path: string): Destination {
   const paths = pathsFrom(page, path);
   const [beside = '.'] = paths;
   const found = findAmong(context, [beside], ['file', 'directory']) ?? findAmong(context, paths.flatMap(filesServedAt));
   if (found) return found;
+  const original = beside.replace(LANGUAGE, 'en');
+  if (original !== beside && filesServedAt(original).some((file) => context.workspace.has(file))) {
+    return unverifiable('the site may show the English page where there is no translation', original);
+  }
   if (namesFile(path)) {
-    // Some generators start at the top of the site, and mdBook and VuePress call a README `index`.
-    const fromTop = joinPath('/', path);
-    const others = [
-      joinPath(site.root, fromTop),
-      ...staticsAt(site, fromTop),
-      beside.replace(/index\.md$/, 'README.md'),
-    ];
-    const mayBe = site.generator && (site.generator.startsAtTop || !isDoc(path) ? others : others.slice(-1));
-    return (mayBe && findAmong(context, mayBe)) ?? judgeMissing(context, { target: beside });
+    const others = site.generator ? otherPlacesOf(site, beside, path) : [];
+    return findAmong(context, others) ?? findFile(context, [beside]);
   }
   if (site.generator?.hasLabels) return unverifiable('it may be a label');
-  const [target = beside] = filesServedAt(beside);
-  if (isOutside(target) || !isWithin(target, site.root)) return unverifiable('it leads out of the site');
-  if (context.workspace.isIgnored(target)) return judgeMissing(context, { target });
+  const isInside = !isOutside(beside) && isWithin(beside, site.root);
+  const example = isInside ? exampleAt(context, site.root, beside) : undefined;
+  if (example) return unverifiable('the site may show this example there', example.folder);
+  const [target = beside] = isInside ? filesServedAt(beside) : [];
+  if (context.workspace.isIgnored(target, { directory: !isInside })) return { verdict: 'target-ignored', target };
   return { verdict: 'route-missing', target, evidence: `no page here has this route: ${target} does not exist` };
 }

@@ -5,7 +5,7 @@ import { dirOf, isDoc, joinPath, nameOf } from '../workspace/paths.ts';
 import { namesFile, withoutExtension } from './files.ts';
 import { doubtAboutSlug } from './headings.ts';
 import type { Site } from './site.ts';
-import { proseOf } from './source.ts';
+import { frontMatterOf, proseOf } from './source.ts';
 
 const TEMPLATE = /^[ \t]*(?:\{[{%:]|import\s.*\.mdx?['"])/m;
 const INDEXES = ['index.md', 'index.mdx', 'README.md', '_index.md', 'page.mdx', 'page.md'];
@@ -34,7 +34,8 @@ export function plainAnchors(context: Context): Pick<Site, 'anchorsOf' | 'doubtA
     anchorsOf: (_page, doc) => githubAnchors(doc, context.settings.anchors),
     doubtAbout(page, fragment, anchors) {
       const prose = proseOf(context, page);
-      if (prose.trim() === '') return 'the page has no text of its own, so the site fills it';
+      const { ref = '' } = frontMatterOf(context, page, ['ref']);
+      if (prose.trim() === '' || isDoc(ref)) return 'the site fills the page from another source';
       return TEMPLATE.test(prose) ? 'a template writes part of the page' : doubtAboutSlug(fragment, anchors);
     },
   };

@@ -5,13 +5,13 @@ import { compareText, groupBy } from '../collections.ts';
 import type { Context } from '../context.ts';
 import { parseUrl } from '../documents/url.ts';
 import { unlessUnreadable } from '../errors.ts';
-import { childOf, isDoc, joinPath } from '../workspace/paths.ts';
+import { childOf, dirOf, isDoc, isWithin, joinPath } from '../workspace/paths.ts';
 import type { SiteConfig } from './config.ts';
+import { exampleAt } from './examples.ts';
+import { findAmong } from './files.ts';
 import { inferredSiteOf } from './inferred.ts';
 import { knownSiteOf } from './known.ts';
 import { filesServedAt } from './plain-site.ts';
-
-export type { SiteConfig };
 
 /** One entry for each such docs folder, and one for each folder in it that has routes of its own. */
 export function proposeSites(context: Context): SiteConfig[] {
@@ -31,8 +31,18 @@ interface Sighting {
 }
 
 function entriesFor(context: Context, root: string, pages: readonly string[]): SiteConfig[] {
-  const links = pages.flatMap((page) => unlessUnreadable(() => readDoc(context, page))?.links ?? []);
-  const routes = new Set(links.map(({ url }) => parseUrl(url).path).filter((path) => path.startsWith('/')));
+  const links = pages.flatMap((page) =>
+    (unlessUnreadable(() => readDoc(context, page))?.links ?? []).map(({ url }) => ({
+      page,
+      path: parseUrl(url).path,
+    })),
+  );
+  const routes = new Set(links.map(({ path }) => path).filter((path) => path.startsWith('/')));
+  const examples = links
+    .flatMap(({ page, path }) => (routes.has(path) ? [] : joinPath(dirOf(page), path)))
+    .filter((path) => isWithin(path, root) && !findAmong(context, filesServedAt(path)))
+    .flatMap((path) => exampleAt(context, root, path) ?? []);
+  const rewrites = examples.map(({ rewrite }) => rewrite).sort(([a], [b]) => compareText(a, b));
   const sightings = [...routes].flatMap((route) => sightingOf(context, root, route) ?? []);
   const byDir = groupBy(sightings, ({ dir }) => dir);
   return [...new Set([root, ...byDir.keys()])].flatMap((dir) => {
@@ -41,7 +51,9 @@ function entriesFor(context: Context, root: string, pages: readonly string[]): S
       .filter(([prefix, seen]) => new Set(seen.map(({ page }) => page)).size > 1 || prefix === `/${dir}`)
       .map(([prefix]) => prefix)
       .sort(compareText);
-    return routePrefixes.length > 0 ? [{ root: dir, routePrefixes }] : dir === root ? [{ root }] : [];
+    const entry = { root: dir, ...(routePrefixes.length > 0 && { routePrefixes }) };
+    if (dir !== root) return routePrefixes.length > 0 ? entry : [];
+    return rewrites.length > 0 ? { ...entry, rewrites: Object.fromEntries(rewrites) } : entry;
   });
 }
 

@@ -1,4 +1,6 @@
-import { dirOf, extensionOf, joinPath, nameOf } from '../workspace/paths.ts';
+import { dirOf, extensionOf, isDoc, joinPath, nameOf } from '../workspace/paths.ts';
+import { withoutExtension } from './files.ts';
+import { lettersOf } from './headings.ts';
 import { plainRoute } from './routes.ts';
 
 /** The pages of a site in which a page can choose its own route, so that none can be found from its path alone. */
@@ -15,7 +17,9 @@ export class RouteTable {
     if (this.#files.has(key)) return;
     this.#files.set(key, file);
     this.#byLowerCase.set(key.toLowerCase(), file);
-    if (/\.mdx?$/.test(file) && !route.endsWith('/')) this.#children.set(dirOf(key), file);
+    // A page that chose its own route says nothing of where its neighbours lie.
+    const isNamedAfterIt = isDoc(file) && lettersOf(withoutExtension(nameOf(file))).endsWith(lettersOf(nameOf(key)));
+    if (isNamedAfterIt && !route.endsWith('/') && !this.#children.has(dirOf(key))) this.#children.set(dirOf(key), file);
   }
 
   fileAt(route: string): string | undefined {

@@ -59,6 +59,10 @@ export function proseOf(context: Context, page: string): string {
 export const captures = (text: string, pattern: RegExp): string[] =>
   [...text.matchAll(pattern)].flatMap(([, first]) => first ?? []);
 
+/** The same in a page's prose. Most pages have no match, which their text shows at less cost. */
+export const capturesInProse = (context: Context, page: string, pattern: RegExp): string[] =>
+  sourceOf(context, page).search(pattern) < 0 ? [] : captures(proseOf(context, page), pattern);
+
 /** The texts that a page's front matter gives these keys. */
 export function frontMatterOf<Key extends string>(
   context: Context,
@@ -68,12 +72,13 @@ export function frontMatterOf<Key extends string>(
   const yaml = FRONT_MATTER.exec(sourceOf(context, page))?.[1] ?? '';
   // Most pages set none of them, and parsing YAML is the slow part.
   if (!new RegExp(`\\b(?:${keys.join('|')})["']?[ \\t]*:`).test(yaml)) return {};
-  const data = unlessUnreadable(() => parseYaml(yaml, page));
-  if (!isRecord(data)) return {};
-  const entries = keys.flatMap((key) => (typeof data[key] === 'string' ? [[key, data[key]]] : []));
-  return Object.fromEntries(entries) as Partial<Record<Key, string>>;
+  return context.library.derive(`front matter ${keys.join()}`, Buffer.from(yaml), () => {
+    const data = unlessUnreadable(() => parseYaml(yaml, page));
+    const entries = keys.flatMap((key) => (isRecord(data) && typeof data[key] === 'string' ? [[key, data[key]]] : []));
+    return Object.fromEntries(entries) as Partial<Record<Key, string>>;
+  });
 }
 
 /** The docs that an MDX page imports, as they are written. */
 export const importedDocs = (context: Context, page: string): string[] =>
-  captures(proseOf(context, page), /^import\s[^'"]{1,500}['"]([^'"\n]+\.mdx?)['"]/gm);
+  capturesInProse(context, page, /^import\s[^'"]{1,500}['"]([^'"\n]+\.mdx?)['"]/gm);

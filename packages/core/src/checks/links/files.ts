@@ -1,6 +1,6 @@
 // Resolves a link's path as GitHub does.
 import type { Context } from '../../context.ts';
-import { findFile } from '../../sites/files.ts';
+import { findFile, namesFile } from '../../sites/files.ts';
 import { unverifiable } from '../../sites/missing.ts';
 import type { Destination } from '../../sites/site.ts';
 import { dirOf, joinPath } from '../../workspace/paths.ts';
@@ -8,6 +8,8 @@ import { dirOf, joinPath } from '../../workspace/paths.ts';
 export { findFile };
 
 const ISSUE_TEMPLATE = /(?:^|\/)(?:issue|pull_request)_template(?:\.md$|\/)|^\.gitlab\/\w+_templates\//i;
+
+const REPOSITORY_PAGE = /^(?:\.\.\/)+(?:blob|tree|raw|issues|pulls?|discussions|wiki|labels|releases|security)\b/;
 
 /** The path that a link means, from the root. */
 export const pathFrom = (doc: string, linkPath: string): string =>
@@ -18,16 +20,14 @@ export function resolveOnGitHub(context: Context, doc: string, linkPath: string)
   const destination = findFile(context, linkPath.endsWith('/') ? [path] : [path, `${path}.md`, `${path}.mdx`]);
   if (destination.verdict !== 'target-missing') return destination;
   const { target } = destination;
-  if (
-    ISSUE_TEMPLATE.test(doc) &&
-    /^(?:\.\.\/)*\/?(?:[^/]+\/[^/]+\/)?(?:blob|tree|issues|pulls?|discussions|wiki|labels|releases|security)\b/.test(
-      linkPath,
-    )
-  ) {
+  if (ISSUE_TEMPLATE.test(doc) && REPOSITORY_PAGE.test(linkPath)) {
     return unverifiable('it starts at the address of the issue or pull request', target);
   }
   if (!linkPath.startsWith('/')) return destination;
-  if (!/\.(?!html?$)[a-z]\w*$/i.test(linkPath)) return unverifiable('it may be a route of a site', target);
+  // An ending such as `.proto` marks a file only in a folder that is here: elsewhere it may be part of a route.
+  const hasEnding = /\.(?!html?$)[a-z]\w*$/i.test(linkPath);
+  const isFile = namesFile(linkPath) || (hasEnding && context.workspace.resolve(dirOf(path)).kind === 'directory');
+  if (!isFile) return unverifiable('it may be a route of a site', target);
   if (context.workspace.gitPrefix() === '') return destination;
   return unverifiable('GitHub starts it at the top of the repository, above the root', target);
 }

@@ -13,8 +13,8 @@ import { type FragmentFault, fragmentFault } from './fragments.ts';
 
 export type LinkVerdict = Destination | FragmentFault;
 
-// `{NAME}`, `{{ x }}`, `${x}`, `$VAR`, `<name>`, `*`, `...` and `~/` are filled in by a tool or by the reader.
-const PLACEHOLDER = /[{}<>*…]|\$[A-Z(]|%[A-Z_]+%|(?:^|\/)\.\.\.(?:\/|$)|^~/;
+// `{NAME}`, `{{ x }}`, `${x}`, `$VAR`, `<name>`, `*`, `...`, `~/` and `DOCS_URL` are filled in by a tool or by the reader.
+const PLACEHOLDER = /[{}<>*…]|\$[A-Z(]|%[A-Z_]+%|(?:^|\/)\.\.\.(?:\/|$)|^~|^[A-Z_]+_(?:URL|LINK)$/;
 
 /** Where the path of a link in `doc` leads, whatever its fragment. */
 export function destinationOf(
@@ -44,11 +44,12 @@ function wherePlaced<Verdict extends LinkVerdict>(
   judge: (page: string) => Verdict,
 ): Verdict {
   const own = judge(doc);
-  if (isFound(own) || (own.verdict === 'unverifiable' && !isReadOnGitHub(context, doc))) return own;
+  if (isFound(own)) return own;
+  const isNoPage = knownSiteOf(context, doc)?.publishes?.(doc) === false;
+  if (own.verdict === 'unverifiable' && !isNoPage) return own;
   const hosted = hostsOf(context, doc).map(judge);
   const best = hosted.find(isFound) ?? hosted.find(({ verdict }) => verdict === 'unverifiable');
-  const isPart = knownSiteOf(context, doc)?.publishes?.(doc) === false || own.verdict === 'unverifiable';
-  return best ?? (isPart ? hosted[0] : undefined) ?? own;
+  return best ?? (isNoPage ? hosted[0] : undefined) ?? own;
 }
 
 function destinationFrom(context: Context, doc: string, link: Link, url: LinkUrl): Destination {
@@ -79,7 +80,6 @@ function resolveInSite(context: Context, site: KnownSite, doc: string, link: Lin
   const mayBeRoute = url.path.startsWith('/') || site.folders.some((folder) => isWithin(target, folder));
   const works = kind === 'file' || (kind === 'directory' && (!mayBeRoute || isReadOnGitHub(context, doc)));
   if (works) return { verdict: 'resolved', target };
-  return site.publishes?.(doc) === false && !url.path.startsWith('/')
-    ? resolveOnGitHub(context, doc, url.path)
-    : destination;
+  const isForGitHub = site.publishes?.(doc) === false && !url.path.startsWith('/');
+  return isForGitHub && destination.verdict !== 'unverifiable' ? resolveOnGitHub(context, doc, url.path) : destination;
 }

@@ -12,7 +12,7 @@ import { followUrl, joinRoute, matchRoute, plainRoute, routeBelow, withoutSlash 
 import type { Destination, KnownSite, Renderer } from '../site.ts';
 import { frontMatterOf, importedDocs, sourceOf } from '../source.ts';
 import { isScript, readConfig, scriptAt } from '../static/script.ts';
-import { at, is, itemsOf, keysOf, pathOf, textOf, UNKNOWN, type Value } from '../static/value.ts';
+import { ABSENT, at, is, itemsOf, keysOf, pathOf, textOf, UNKNOWN, type Value } from '../static/value.ts';
 
 const PACKAGE = '@astrojs/starlight';
 
@@ -21,11 +21,11 @@ export const starlight: Renderer = {
   mayRender: (doc) => /(?:^|\/)(?:content\/docs|pages)\//.test(doc),
   siteAt: (context, config) =>
     isScript(config) && sourceOf(context, config).includes(PACKAGE) ? new Starlight(context, config) : undefined,
-  validate: ({ workspace }, config) => void scriptAt(workspace, config),
+  validate: (context, config) => void scriptAt(context, config),
 };
 
 const ADDS_NO_PAGES =
-  /^@astrojs\/(?!db)|^astro-(?:expressive-code|mermaid|d2|icon|compress|embed)|^starlight-(?:links-validator|image-zoom|theme-|sidebar-topics|llms-txt|package-managers|github-alerts|scroll-to-top|heading-badges|kbd|giscus)/;
+  /^@astrojs\/(?!db)|^astro-(?:expressive-code|mermaid|d2|icon|compress|embed)|^starlight-(?:blog|links-validator|image-zoom|theme-|sidebar-topics|llms-txt|package-managers|github-alerts|scroll-to-top|heading-badges|kbd|giscus)/;
 
 interface Settings {
   base: string | undefined;
@@ -35,7 +35,8 @@ interface Settings {
   locales: string[];
   /** The folder whose page stands in for one that is not translated. */
   defaultLocale: string;
-  redirects: string[];
+  /** Patterns for the routes that have no file. */
+  generated: string[];
   unknown: string | undefined;
   generator: string | undefined;
 }
@@ -52,20 +53,19 @@ class Starlight implements KnownSite {
     this.#context = context;
     this.#config = config;
     this.home = dirOf(config);
-    const source = pathOf(at(readConfig(context.workspace, config), 'srcDir'), this.home, 'src');
+    const source = pathOf(at(readConfig(context, config), 'srcDir'), this.home, 'src');
     this.#source = source ?? childOf(this.home, 'src');
     this.folders = [childOf(this.#source, 'content/docs'), childOf(this.#source, 'pages')];
   }
 
   get #settings(): Settings {
     return this.#context.workspace.memo(`starlight ${this.#config}`, () => {
-      const config = readConfig(this.#context.workspace, this.#config);
+      const config = readConfig(this.#context, this.#config);
       const integrations = itemsOf(at(config, 'integrations'));
       const own = integrations.find((one) => one.kind === 'external' && one.module === PACKAGE);
       const options = (own?.kind === 'external' ? own.args?.[0] : undefined) ?? UNKNOWN;
-      const plugin = [...integrations, ...itemsOf(at(options, 'plugins'))]
-        .map(packageOf)
-        .find((name) => !ADDS_NO_PAGES.test(name));
+      const plugins = [...integrations, ...itemsOf(at(options, 'plugins'))];
+      const plugin = plugins.map(packageOf).find((name) => !ADDS_NO_PAGES.test(name));
       const known = {
         srcDir: pathOf(at(config, 'srcDir'), this.home, 'src'),
         base: textOf(at(config, 'base'), '/'),
@@ -83,7 +83,7 @@ class Starlight implements KnownSite {
         endings: hasNoSlash ? [''] : is(slash, 'always') ? ['/'] : ['/', ''],
         locales: known.locales ?? [],
         defaultLocale: known.defaultLocale?.replace(/^root$/, '') ?? '',
-        redirects: known.redirects ?? [],
+        generated: [...(known.redirects ?? []), ...plugins.flatMap(blogRoutes), '/pagefind/*', '/_astro/*'],
         unknown: Object.entries(known).find(([, value]) => value === undefined)?.[0],
         generator: plugin === undefined ? undefined : plugin ? `the plugin ${plugin}` : 'a plugin',
       };
@@ -169,12 +169,7 @@ class Starlight implements KnownSite {
         ? joinPath(publicDir, route)
         : (table.guess(route) ?? joinPath(this.folders[0], `${stem}.md`)),
       route,
-      generated: [
-        ...settings.redirects,
-        ...dynamic.filter((pattern) => !takesAll(pattern)),
-        '/pagefind/*',
-        '/_astro/*',
-      ],
+      generated: [...settings.generated, ...dynamic.filter((pattern) => !takesAll(pattern))],
       hostFolders: [this.home, publicDir],
       unknown: settings.unknown,
       generator: settings.generator ?? (isCaught ? 'a dynamic page' : undefined),
@@ -216,3 +211,11 @@ class Starlight implements KnownSite {
 
 /** Empty for a plugin that does not come from a package. */
 const packageOf = (plugin: Value): string => (plugin.kind === 'external' ? plugin.module : '');
+
+/** The lists that starlight-blog makes, in every locale. Its posts are ordinary pages. */
+function blogRoutes(plugin: Value): string[] {
+  if (plugin.kind !== 'external' || plugin.module !== 'starlight-blog') return [];
+  const prefix = textOf(at(plugin.args?.[0] ?? ABSENT, 'prefix'), 'blog') ?? '*';
+  const lists = ['', 'tags/:name', 'authors/:name'].map((list) => joinRoute(prefix, list));
+  return [...lists, ...lists.map((list) => joinRoute(':locale', list))];
+}

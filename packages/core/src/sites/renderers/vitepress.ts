@@ -9,7 +9,7 @@ import { anchorsFrom, attributeIds, doubtAboutSlug, emojiVariants, splitAttribut
 import { judgeMissing, unverifiable } from '../missing.ts';
 import { fillPattern, followUrl, isPlainPattern, matchRoute, routeBelow } from '../routes.ts';
 import type { Destination, KnownSite, Renderer } from '../site.ts';
-import { captures, proseOf, sourceOf } from '../source.ts';
+import { capturesInProse, proseOf, sourceOf } from '../source.ts';
 import { isScript, readConfig, scriptAt } from '../static/script.ts';
 import { allKnown, at, is, isAbsent, itemsOf, keysOf, pathOf, spread, textOf, textsOf } from '../static/value.ts';
 import type { Value } from '../static/value.ts';
@@ -18,7 +18,7 @@ export const vitepress: Renderer = {
   configs: ['**/.vitepress/config.*', '**/.vitepress/config/index.*'],
   siteAt: (context, config) =>
     /\/(?:config|index)\.\w+$/.test(config) && isScript(config) ? new VitePress(context, config) : undefined,
-  validate: ({ workspace }, config) => void scriptAt(workspace, config),
+  validate: (context, config) => void scriptAt(context, config),
 };
 
 interface Settings {
@@ -60,7 +60,7 @@ class VitePress implements KnownSite {
   }
 
   #read(): Value {
-    const own = readConfig(this.#context.workspace, this.#config);
+    const own = readConfig(this.#context, this.#config);
     return spread([() => at(own, 'extends'), () => own]);
   }
 
@@ -140,7 +140,7 @@ class VitePress implements KnownSite {
 
     const leavesSite = !isRooted && isOutside(joinPath(dirOf(this.#servedAt(page).slice(1)), path));
     const target = (isAsset ? assets[0] : leavesSite ? asset : pages[0]) ?? asset;
-    if ((keepsBase && inBase === undefined) || (leavesSite && !namesFile(path))) {
+    if ((keepsBase && inBase === undefined) || (leavesSite && base !== '/' && !namesFile(path))) {
       return unverifiable('it leads out of the site');
     }
     if (/^[@~]/.test(path)) return unverifiable('it may start with an alias');
@@ -187,7 +187,7 @@ class VitePress implements KnownSite {
   }
 
   includesOf(page: string): string[] {
-    return captures(proseOf(this.#context, page), /<!--\s*@include:\s*([^\s#{>][^\n#{>]*?\.md)/g).map((path) =>
+    return capturesInProse(this.#context, page, /<!--\s*@include:\s*([^\s#{>][^\n#{>]*?\.md)/g).map((path) =>
       path.startsWith('@') ? joinPath(this.#source, path.slice(1)) : joinPath(dirOf(page), path),
     );
   }

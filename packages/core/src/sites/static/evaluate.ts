@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { ArrowFunctionExpression, CallExpression, Function as FunctionNode, Node } from 'oxc-parser';
 import { call, callMethod } from './calls.ts';
-import { isFunction, nodesIn, plainKey, type Script, unwrapped, WHOLE } from './syntax.ts';
+import { HANDED_OVER, isFunction, nodesIn, plainKey, unwrapped, WHOLE } from './syntax.ts';
 import { ABSENT, allKnown, at, either, isAbsent, isFalsy, itemsOf, literal, optionsOf } from './value.ts';
 import { spread, textOf, UNKNOWN, type Value } from './value.ts';
 
@@ -12,7 +12,8 @@ export type Binding = (depth: number) => Value;
 export interface Scope {
   bindings: ReadonlyMap<string, Binding>;
   outer?: Scope;
-  changes: Script['changes'];
+  /** The keys of each variable that are changed after it is declared. */
+  changes: ReadonlyMap<string, ReadonlySet<string>>;
   /** Shared by all that one reading evaluates. */
   budget: { steps: number };
 }
@@ -25,7 +26,8 @@ export function evaluate(written: Node, scope: Scope, depth: number): Value {
   const node = unwrapped(written);
   switch (node.type) {
     case 'Literal':
-      return typeof node.value === 'bigint' ? UNKNOWN : literal(node.value);
+      if ('regex' in node) return regExp(node.regex);
+      return 'bigint' in node ? UNKNOWN : literal(node.value);
     case 'Identifier':
       return variable(node.name, scope, depth + 1);
     case 'MetaProperty':
@@ -75,8 +77,17 @@ export function variable(name: string, scope: Scope, depth: number): Value {
   let holder: Scope | undefined = scope;
   while (holder && !holder.bindings.has(name)) holder = holder.outer;
   const value = holder?.bindings.get(name)?.(depth) ?? UNKNOWN;
-  if (!changed) return value;
+  if (!changed || value.kind === 'literal' || value.kind === 'external') return value;
+  if (changed.has(HANDED_OVER)) return UNKNOWN;
   return { kind: 'object', get: (key) => (changed.has(key) ? UNKNOWN : at(value, key)), keys: () => undefined };
+}
+
+function regExp({ pattern, flags }: { pattern: string; flags: string }): Value {
+  try {
+    return literal(new RegExp(pattern, flags));
+  } catch {
+    return UNKNOWN;
+  }
 }
 
 function joined(parts: readonly Value[]): Value {

@@ -1,8 +1,10 @@
 // Reads a JavaScript or TypeScript config, and the files of the workspace that it imports.
 import type { Node } from 'oxc-parser';
+import type { Context } from '../../context.ts';
 import { unlessUnreadable } from '../../errors.ts';
 import { parseJson } from '../../workspace/json.ts';
-import { dirOf, isOutside, joinPath } from '../../workspace/paths.ts';
+import { dirOf, extensionOf, isOutside, joinPath } from '../../workspace/paths.ts';
+import { decode } from '../../workspace/text.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Binding, declare, evaluate, type Scope, variable } from './evaluate.ts';
 import { chainOf, isFunction, nodesIn, parseScript, plainKey, type Script } from './syntax.ts';
@@ -24,30 +26,35 @@ export function moduleAt(workspace: Workspace, path: string): string | undefined
 }
 
 /** Throws `Unreadable`. */
-export const scriptAt = (workspace: Workspace, path: string): Script =>
-  workspace.memo(`script ${path}`, () => parseScript(path, workspace.text(path) ?? ''));
+export function scriptAt({ workspace, library }: Context, path: string): Script {
+  return workspace.memo(`script ${path}`, () => {
+    const bytes = workspace.read(path) ?? Buffer.alloc(0);
+    return library.derive(`script ${extensionOf(path)}`, bytes, () => parseScript(path, decode(bytes)));
+  });
+}
 
 /** What the file exports, or what the function that it exports returns. Use it within one `workspace.memo`. */
-export function readConfig(workspace: Workspace, path: string): Value {
-  const value = new Reading(workspace).exported(path, 'default', 0);
+export function readConfig(context: Context, path: string): Value {
+  const value = new Reading(context).exported(path, 'default', 0);
   return value.kind === 'function' ? value.call([]) : value;
 }
 
 class Reading {
-  readonly #workspace: Workspace;
+  readonly #context: Context;
   readonly #budget = { steps: MAX_STEPS };
   readonly #scopes = new Map<string, Scope>();
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
+  constructor(context: Context) {
+    this.#context = context;
   }
 
   exported(path: string, name: string, depth: number): Value {
     if (path.endsWith('.json')) {
-      const data = unlessUnreadable(() => fromData(parseJson(this.#workspace.text(path) ?? '', path))) ?? UNKNOWN;
+      const data =
+        unlessUnreadable(() => fromData(parseJson(this.#context.workspace.text(path) ?? '', path))) ?? UNKNOWN;
       return name === 'default' ? data : at(data, name);
     }
-    const script = unlessUnreadable(() => scriptAt(this.#workspace, path));
+    const script = unlessUnreadable(() => scriptAt(this.#context, path));
     if (!script || depth > 100) return UNKNOWN;
     const scope = this.#scopeOf(path, script);
     const found = script.program.body.flatMap((node) => this.#exportIn(node, name, path, scope, depth + 1) ?? []);
@@ -78,16 +85,18 @@ class Reading {
   /** The name `*` is the whole module. */
   #imported(from: string, module: string, name: string, depth: number): Value {
     if (!module.startsWith('.')) return { kind: 'external', module, name };
-    const path = moduleAt(this.#workspace, joinPath(dirOf(from), module));
+    const path = moduleAt(this.#context.workspace, joinPath(dirOf(from), module));
     if (path === undefined) return UNKNOWN;
     if (name !== '*') return this.exported(path, name, depth);
     return { kind: 'object', get: (key) => this.exported(path, key, depth), keys: () => undefined };
   }
 
-  #scopeOf(path: string, { program, changes }: Script): Scope {
+  #scopeOf(path: string, { program, changes: pairs }: Script): Scope {
     const known = this.#scopes.get(path);
     if (known) return known;
     const bindings = new Map<string, Binding>();
+    const changes = new Map<string, Set<string>>();
+    for (const [name, key] of pairs) changes.set(name, (changes.get(name) ?? new Set<string>()).add(key));
     const outer = { bindings: this.#globalsOf(path), changes, budget: this.#budget };
     const scope = { ...outer, bindings, outer };
     this.#scopes.set(path, scope);

@@ -5,13 +5,17 @@ import { messageOf, Unreadable } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
 import { refuseOver } from '../../workspace/disk.ts';
 
+/** Plain JSON, so that it can be cached. */
 export interface Script {
   program: Program;
-  /** For each variable that is assigned to or changed in place, the keys concerned. `WHOLE` stands for any. */
-  changes: Map<string, Set<string>>;
+  /** What is assigned to, or changed in place. The key `WHOLE` stands for any. */
+  changes: [variable: string, key: string][];
 }
 
 export const WHOLE = '*';
+/** The key for a variable that is handed to a call made for its effect, which can change an object but not a text. */
+export const HANDED_OVER = '()';
+const UNUSED = new Set(['start', 'end', 'raw', 'decorators', 'optional', 'typeAnnotation', 'typeArguments']);
 const CHANGING_METHODS = new Set(['push', 'unshift', 'splice', 'pop', 'shift']);
 
 /** The native parser recurses, and cannot recover when its stack runs out. */
@@ -36,7 +40,10 @@ export function parseScript(path: string, text: string): Script {
       preserveParens: false,
     });
     if (errors[0]) throw new Error(errors[0].message);
-    return { program, changes: changesIn(program) };
+    const plain = JSON.stringify(program, (key, value: unknown) =>
+      UNUSED.has(key) || typeof value === 'bigint' ? undefined : value,
+    );
+    return { program: JSON.parse(plain) as Program, changes: changesIn(program) };
   } catch (error) {
     throw new Unreadable(path, 'malformed', `it cannot be parsed: ${messageOf(error)}`);
   }
@@ -97,10 +104,15 @@ function changedBy(node: Node): string[] {
 }
 
 function changesIn(program: Program): Script['changes'] {
-  const changes: Script['changes'] = new Map();
-  for (const node of nodesIn(program)) {
+  return nodesIn(program).flatMap((node) => {
+    const call = node.type === 'ExpressionStatement' ? unwrapped(node.expression) : undefined;
+    if (call?.type === 'CallExpression' && chainOf(call.callee)[0] !== 'console') {
+      return call.arguments.map((argument): [string, string] => {
+        const [variable = WHOLE, part = HANDED_OVER] = chainOf(argument);
+        return [variable, part];
+      });
+    }
     const [name, key = WHOLE] = changedBy(node);
-    if (name !== undefined) changes.set(name, (changes.get(name) ?? new Set<string>()).add(key));
-  }
-  return changes;
+    return name === undefined ? [] : [[name, key]];
+  });
 }

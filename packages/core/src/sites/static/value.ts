@@ -107,15 +107,7 @@ export function spread(parts: readonly (() => Value)[]): Value {
 
 /** For parsed JSON and YAML. `isUnknown` picks out the texts that stand for a value from elsewhere. */
 export function fromData(data: unknown, isUnknown: (text: string) => boolean = () => false): Value {
-  // A YAML alias can make a list hold itself, so no level is built before it is asked for.
-  if (Array.isArray(data)) {
-    return {
-      kind: 'list',
-      get items() {
-        return data.map((item) => fromData(item, isUnknown));
-      },
-    };
-  }
+  if (Array.isArray(data)) return { kind: 'list', items: data.map((item) => fromData(item, isUnknown)) };
   if (!isRecord(data)) return typeof data === 'string' && isUnknown(data) ? UNKNOWN : literal(data as Literal);
   const get = (key: string): Value => (Object.hasOwn(data, key) ? fromData(data[key], isUnknown) : ABSENT);
   return { kind: 'object', get, keys: () => Object.keys(data) };

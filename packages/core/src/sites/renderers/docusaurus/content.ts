@@ -2,7 +2,7 @@
 import type { Context } from '../../../context.ts';
 import { childOf } from '../../../workspace/paths.ts';
 import { realFolder } from '../../files.ts';
-import { ABSENT, at, is, itemsOf, pathOf, textOf, type Value } from '../../static/value.ts';
+import { ABSENT, at, is, itemsOf, pathOf, textOf, UNKNOWN, type Value } from '../../static/value.ts';
 
 export interface Plugin {
   /** Without the scope and prefix of the official ones. Undefined for a function, or a name that cannot be known. */
@@ -24,16 +24,19 @@ const KINDS = ['docs', 'blog', 'pages'] as const;
 
 export function pluginsIn(list: Value): Plugin[] {
   return itemsOf(list).map((item) => {
-    const [name = item, options = ABSENT] = item.kind === 'list' ? item.items : [];
+    const [name = item, options = textOf(name) === undefined ? UNKNOWN : ABSENT] =
+      item.kind === 'list' ? item.items : [];
     return { name: textOf(name)?.replace(/^@docusaurus\/(?:plugin-|preset-|theme-)?/, ''), options };
   });
 }
 
 export function contentsOf(context: Context, config: Value, home: string): Content[] {
-  const presets = pluginsIn(at(config, 'presets'));
+  const all = pluginsIn(at(config, 'presets'));
+  const classic = all.filter(({ name }) => name === 'classic');
+  // A preset that stands in for the classic one mostly wraps it, and takes its options.
+  const presets = classic.length > 0 ? classic : all;
   const plugins = pluginsIn(at(config, 'plugins'));
   return KINDS.flatMap((kind) => {
-    // Other presets mostly wrap the classic one, and take its options.
     const inPresets = presets.map(({ options }) => at(options, kind)).filter((options) => !is(options, false));
     const listed = plugins.filter(({ name }) => name === `content-${kind}`).map(({ options }) => options);
     return [...inPresets, ...listed].map((options) => {

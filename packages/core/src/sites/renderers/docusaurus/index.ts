@@ -19,7 +19,7 @@ export const docusaurus: Renderer = {
   configs: ['**/docusaurus.config.*'],
   siteAt: (context, config) =>
     isScript(config) && nameOf(config).split('.').length === 3 ? new Docusaurus(context, config) : undefined,
-  validate: ({ workspace }, config) => void scriptAt(workspace, config),
+  validate: (context, config) => void scriptAt(context, config),
 };
 
 /** Where a doc lies in the site. */
@@ -38,13 +38,15 @@ class Docusaurus implements KnownSite {
   readonly dialect: Dialect;
   readonly #context: Context;
   readonly #config: string;
+  readonly #knowsFolders: boolean;
 
   constructor(context: Context, file: string) {
-    const config = readConfig(context.workspace, file);
+    const config = readConfig(context, file);
     this.#context = context;
     this.#config = file;
     this.home = dirOf(file);
     const contents = contentsOf(context, config, this.home);
+    this.#knowsFolders = contents.every(({ isKnown }) => isKnown);
     const versioned = contents
       .filter(({ kind }) => kind === 'docs')
       .map((one) => `${versionPrefix(one)}versioned_docs`);
@@ -80,7 +82,8 @@ class Docusaurus implements KnownSite {
     if (path.startsWith('@site/') || (isDoc(path) && link.kind !== 'html')) {
       const found = findAmong(this.#context, files);
       const served = found ?? (path.startsWith('/') ? findAmong(this.#context, this.#staticsAt(path)) : undefined);
-      return served ?? judgeMissing(this.#context, { target: files[0] ?? path });
+      const unknown = path.startsWith('.') || this.#knowsFolders ? undefined : 'content folder';
+      return served ?? judgeMissing(this.#context, { target: files[0] ?? path, unknown });
     }
     const isBundled = link.kind !== 'html' && !path.startsWith('/') && namesFile(path);
     const bundled = isBundled ? findAmong(this.#context, files) : undefined;

@@ -59,7 +59,7 @@ const ADDS_NO_ROUTES =
 
 export function settingsOf(context: Context, file: string): Settings {
   return context.workspace.memo(`docusaurus ${file}`, () => {
-    const [config, home] = [readConfig(context.workspace, file), dirOf(file)];
+    const [config, home] = [readConfig(context, file), dirOf(file)];
     const contents = contentsOf(context, config, home);
     const mounts = contents.flatMap((content) => mountsOf(context, content, home));
     const plugins = ['presets', 'plugins', 'themes'].flatMap((key) => pluginsIn(at(config, key)));

@@ -56,11 +56,15 @@ class MkDocs implements KnownSite {
     return hasDirectoryUrls ? `${stem.replace(/\/index$/, '')}/` : `${stem}.html`;
   }
 
-  #filesAt(route: string): string[] {
+  #staticsAt(route: string): string[] {
     const { themeDir } = this.#settings;
+    return [this.#docs, ...(themeDir === undefined ? [] : [themeDir])].map((dir) => joinPath(dir, route));
+  }
+
+  #filesAt(route: string): string[] {
     const stem = plainRoute(route);
     const pages = [...(stem === '/' ? [] : [`${stem}.md`]), `${stem}/index.md`, `${stem}/README.md`];
-    const statics = [this.#docs, ...(themeDir === undefined ? [] : [themeDir])].map((dir) => joinPath(dir, route));
+    const statics = this.#staticsAt(route);
     const built = [...pages, `${stem}/index.html`].map((path) => joinPath(this.#docs, path));
     return namesFile(route) ? [...statics, ...built] : [...built, ...statics];
   }
@@ -78,13 +82,14 @@ class MkDocs implements KnownSite {
     const served = routes.flatMap((route) => this.#filesAt(route));
     const isRewritten = link.kind !== 'html' && (!isRooted || startsAtDocs) && namesFile(path);
     const isInDocs = !isOutside(file) && isWithin(file, this.#docs);
-    const written = link.kind !== 'html' && isInDocs ? [file] : [];
+    const source = isInDocs ? joinRoute(below(this.#docs, file)) : undefined;
+    const written = link.kind === 'html' || source === undefined ? [] : this.#staticsAt(source);
     const found = findAmong(this.#context, isRewritten && isDoc(path) ? [file] : [...written, ...served]);
     if (found) return found;
 
     const [route] = routes;
-    const source = isInDocs ? joinRoute(below(this.#docs, file)) : '';
-    if ([source, route ?? ''].some((one) => THEME_FILE.test(one))) return unverifiable('the theme may supply it', file);
+
+    if ([source, route].some((one) => THEME_FILE.test(one ?? ''))) return unverifiable('the theme may supply it', file);
     if (isRewritten) return judgeMissing(this.#context, { target: file, unknown, generator });
     if (route === undefined) return unverifiable('it leads out of the site');
     if (this.#isInBlog(page)) return unverifiable('the blog plugin chooses the address of this page');

@@ -11,7 +11,7 @@ import {
   lettersOf,
   splitAttributes,
 } from '../../headings.ts';
-import { captures, mapLines, proseOf } from '../../source.ts';
+import { captures, capturesInProse, mapLines } from '../../source.ts';
 import { ABSENT, at, isAbsent, itemsOf, pathOf, textOf, type Value } from '../../static/value.ts';
 import type { Settings } from './settings.ts';
 
@@ -105,15 +105,15 @@ export function includesOf(
   page: string,
   [home, docs]: [string, string],
 ): string[] {
-  const prose = proseOf(context, page);
+  const inPage = (pattern: RegExp): string[] => capturesInProse(context, page, pattern);
   const snippets = [
-    ...captures(prose, /^[ \t]*-+8<-+[ \t]+["']([^"'\n]+)["']/gm),
-    ...captures(prose, /^[ \t]*-+8<-+[ \t]*\r?\n([^]*?)-+8<-+/gm).flatMap((block) => block.trim().split(/\s*\n\s*/)),
+    ...inPage(/^[ \t]*-+8<-+[ \t]+["']([^"'\n]+)["']/gm),
+    ...inPage(/^[ \t]*-+8<-+[ \t]*\r?\n([^]*?)-+8<-+/gm).flatMap((block) => block.trim().split(/\s*\n\s*/)),
   ].map((path) => path.replace(/:[\w:,-]*$/, ''));
   const bases = itemsOf(at(extensions.get('pymdownx.snippets') ?? ABSENT, 'base_path')).flatMap(
     (base) => pathOf(base, home) ?? [],
   );
-  const tags = captures(prose, /\{(?:%-?\s*include(?:-markdown)?\s+["']|!>?\s*)([^"'!\n]+)/g);
+  const tags = inPage(/\{(?:%-?\s*include(?:-markdown)?\s+["']|!>?\s*)([^"'!\n]+)/g);
   const firstThere = (path: string, dirs: readonly string[]): string => {
     const candidates = dirs.map((dir) => joinPath(dir, path.trim()));
     return candidates.find((file) => context.workspace.resolve(file).kind === 'file') ?? candidates[0] ?? path;

@@ -4,6 +4,7 @@ import type { Context } from '../../../context.ts';
 import { Unreadable, unlessUnreadable } from '../../../errors.ts';
 import { parseIgnoreRules } from '../../../workspace/ignore-rules.ts';
 import { dirOf, joinPath, withSlashes } from '../../../workspace/paths.ts';
+import { decode } from '../../../workspace/text.ts';
 import { parseYaml } from '../../../workspace/yaml.ts';
 import { sourceOf } from '../../source.ts';
 import { ABSENT, at, fromData, is, isAbsent, itemsOf, keysOf, pathOf, textOf } from '../../static/value.ts';
@@ -26,13 +27,22 @@ function merged(parent: unknown, child: unknown, depth = 0): unknown {
   return { ...parent, ...Object.fromEntries(own) };
 }
 
-/** With what it inherits. Undefined when a parent is not in the workspace. Throws `Unreadable`. */
-export function dataOf(context: Context, file: string, depth = 0): unknown {
-  const text = context.workspace.text(file);
-  if (text === undefined) return undefined;
-  if (depth > MAX_INHERITED) throw new Unreadable(file, 'malformed', 'it inherits from itself');
+function parseConfig(text: string, file: string): Record<string, unknown> {
   const data = parseYaml(text.replace(/!ENV[ \t]+(?:\[[^\]\n]*\]|["']?\w+["']?)/g, FROM_ENVIRONMENT), file) || {};
   if (!isRecord(data)) throw new Unreadable(file, 'malformed', 'it is not a YAML mapping');
+  try {
+    return JSON.parse(JSON.stringify(data)) as typeof data;
+  } catch {
+    throw new Unreadable(file, 'malformed', 'an alias in it refers to itself');
+  }
+}
+
+/** With what it inherits. Undefined when a parent is not in the workspace. Throws `Unreadable`. */
+export function dataOf(context: Context, file: string, depth = 0): unknown {
+  const bytes = context.workspace.read(file);
+  if (bytes === undefined) return undefined;
+  if (depth > MAX_INHERITED) throw new Unreadable(file, 'malformed', 'it inherits from itself');
+  const data = context.library.derive('mkdocs', bytes, () => parseConfig(decode(bytes), file));
   if (typeof data.INHERIT !== 'string') return data;
   const parent = dataOf(context, joinPath(dirOf(file), withSlashes(data.INHERIT)), depth + 1);
   return parent && merged(parent, data);
