@@ -60,6 +60,9 @@ export interface JobOptions extends Omit<RunOptions, 'paths'> {
 }
 
 export async function runJobs(context: Context, jobs: readonly Job[], options: JobOptions): Promise<Report> {
+  const { settings } = context;
+  // Read before the checks begin, since the matrix watches which conventions they read.
+  const conventions = { case: settings.case, anchors: settings.anchors, quote: settings.quote };
   const outcomes: Outcome[] = [];
   for (const { check: id, scope } of jobs) {
     options.onProgress?.(id);
@@ -84,9 +87,8 @@ export async function runJobs(context: Context, jobs: readonly Job[], options: J
   const references = outcomes.flatMap((outcome) => outcome.references);
   const hints = outcomes.flatMap((outcome) => outcome.hints);
   if (options.isComplete) hints.push(...deadSuppressionHints(context, suppression));
-  const { settings } = context;
   return buildReport({
-    settings: { case: settings.case, anchors: settings.anchors, quote: settings.quote },
+    settings: conventions,
     checks: jobs.map(({ check }) => check),
     history: historyStatus(context),
     findings,
