@@ -3,7 +3,6 @@ import type { Context } from '../../context.ts';
 import { BASELINE_FILE } from '../../findings/baseline.ts';
 import { GitError } from '../../workspace/git.ts';
 import { nameOf } from '../../workspace/paths.ts';
-import { hasNoteExtension } from './eligible.ts';
 import { spellingsOf } from './mentions.ts';
 import { isOneWord } from './names.ts';
 import { escapeRegExp } from './rules.ts';
@@ -34,10 +33,7 @@ export async function possibleSources({ workspace }: Context, stems: readonly st
     if (!(error instanceof GitError)) throw error;
   }
   return paths.filter(
-    (path) =>
-      (!narrowed || narrowed.has(path) || hasNoteExtension(path)) &&
-      source.entries.get(path) === 'file' &&
-      canCite(path),
+    (path) => (!narrowed || narrowed.has(path)) && source.entries.get(path) === 'file' && canCite(path),
   );
 }
 
@@ -46,8 +42,14 @@ function patternOf(stems: readonly string[]): string | undefined {
   const choices = stems.flatMap((stem) => {
     if (!isOneWord(stem)) return spellingsOf(stem).map(asciiPartOf);
     // A common word is in many files, and in few of them as a name could be.
-    const exact = /^.[a-z]*$/.test(stem) ? String.raw`(?-i:${stem})(?=["'\x60#>)]|\s*$)` : String.raw`(?-i:${stem})\b`;
-    return [exact, String.raw`${stem}(?=\.(?:md|markdown|txt|scratch|htm)|\s*[\]|^#\\])`, String.raw`[/\\]${stem}\b`];
+    const exact = /^.[a-z]*$/.test(stem)
+      ? String.raw`(?-i:${stem})(?=["'\x60#>)]|\s*$)`
+      : String.raw`(?-i:${stem})(?![a-z0-9])`;
+    return [
+      exact,
+      String.raw`${stem}(?=\.(?:md|markdown|txt|scratch|htm)|\s*[\]|^#\\])`,
+      String.raw`(?:[/\\]|\][(:]\s*<?)${stem}(?![a-z0-9])`,
+    ];
   });
   return choices.includes('') ? undefined : String.raw`(?i)${[...new Set(choices)].join('|')}|^\xff\xfe|^\xfe\xff`;
 }
