@@ -17,7 +17,7 @@ function environmentIn(folder) {
     NX_DAEMON: 'false',
     NX_NO_CLOUD: 'true',
     NX_TUI: 'false',
-    FORCE_COLOR: process.stdout.isTTY && !process.env.NO_COLOR ? '1' : 'false',
+    ...(colours.isColorSupported ? { FORCE_COLOR: '1' } : { NO_COLOR: '1' }),
   };
 }
 

@@ -19,7 +19,8 @@ export interface Outcome {
 
 /** Nx replays the text on other machines, so its paths start at the workspace's root. */
 export function outcomeOf(context: Context, report: Report, { failOn }: ExecutorOptions): Outcome {
-  const colour = picocolors.isColorSupported;
+  // Nx sets FORCE_COLOR for its tasks, unless the user has. picocolors would take `0` for a yes.
+  const colour = picocolors.isColorSupported && !['0', 'false'].includes(process.env.FORCE_COLOR ?? '');
   return {
     success: !fails(report, failOn ?? context.settings.failOn),
     terminalOutput: `${formatText(report, { ...formatOptionsOf(context, context.workspace.root), colour })}\n`,
