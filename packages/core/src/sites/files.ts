@@ -1,6 +1,6 @@
 // Looks for the files that a link may mean.
 import type { Context } from '../context.ts';
-import { extensionOf } from '../workspace/paths.ts';
+import { dirOf, extensionOf, nameOf } from '../workspace/paths.ts';
 import type { Destination } from './site.ts';
 
 /** The first candidate that exists, under the case convention. When none does, the first one names the finding. */
@@ -35,9 +35,14 @@ export function findAmong(
   return undefined;
 }
 
-/** Where a folder really is. Asking `resolve` about any other folder would make one of its files an input. */
-export const realFolder = ({ workspace }: Context, dir: string): string =>
-  workspace.has(dir) ? workspace.resolve(dir).path : dir;
+/**
+ * Where a folder really is. Every project asks, so the question must not make the folder's files inputs: `resolve`
+ * takes one of them as a witness, and Nx 24 reads the plain path that `has` records as all of them.
+ */
+export function realFolder({ workspace }: Context, dir: string): string {
+  const isSymlink = dir !== '.' && workspace.glob(`${nameOf(dir)}*`, dirOf(dir)).includes(dir);
+  return isSymlink ? workspace.resolve(dir).path : dir;
+}
 
 /** The path from `dir` of a file inside it. */
 export const below = (dir: string, file: string): string => (dir === '.' ? file : file.slice(dir.length + 1));

@@ -42,9 +42,24 @@ export const lettersOf = (text: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');
 
+const byLetters = new WeakMap<readonly Anchor[], Map<string, string>>();
+
 /** For a site whose slugger is not known. */
 export function doubtAboutSlug(fragment: string, anchors: readonly Anchor[]): string | undefined {
-  const letters = lettersOf(fragment);
-  const near = anchors.find(({ id }) => lettersOf(id) === letters);
-  return near && `the site may spell the anchor "${near.id}" this way`;
+  let ids = byLetters.get(anchors);
+  if (!ids) byLetters.set(anchors, (ids = new Map(anchors.map(({ id }) => [lettersOf(id), id]))));
+  const near = ids.get(lettersOf(fragment));
+  return near && `the site may spell the anchor "${near}" this way`;
+}
+
+/** Gives each slug the first of its spellings that is not taken. `next` leads from one spelling to the one after. */
+export function numberer(taken: Set<string>, next: (id: string, slug: string) => string): (slug: string) => string {
+  const latest = new Map<string, string>();
+  return (slug) => {
+    let id = latest.get(slug) ?? slug;
+    while (taken.has(id)) id = next(id, slug);
+    taken.add(id);
+    latest.set(slug, id);
+    return id;
+  };
 }

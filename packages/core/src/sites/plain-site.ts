@@ -32,11 +32,15 @@ export const pageStem = (path: string): string =>
 export function plainAnchors(context: Context): Pick<Site, 'anchorsOf' | 'doubtAbout'> {
   return {
     anchorsOf: (_page, doc) => githubAnchors(doc, context.settings.anchors),
-    doubtAbout(page, fragment, anchors) {
-      const prose = proseOf(context, page);
-      const { ref = '' } = frontMatterOf(context, page, ['ref']);
-      if (prose.trim() === '' || isDoc(ref)) return 'the site fills the page from another source';
-      return TEMPLATE.test(prose) ? 'a template writes part of the page' : doubtAboutSlug(fragment, anchors);
-    },
+    doubtAbout: (page, fragment, anchors) => doubtAboutText(context, page) ?? doubtAboutSlug(fragment, anchors),
   };
+}
+
+function doubtAboutText(context: Context, page: string): string | undefined {
+  return context.workspace.memo(`doubt about ${page}`, () => {
+    const prose = proseOf(context, page);
+    const { ref = '' } = frontMatterOf(context, page, ['ref']);
+    if (prose.trim() === '' || isDoc(ref)) return 'the site fills the page from another source';
+    return TEMPLATE.test(prose) ? 'a template writes part of the page' : undefined;
+  });
 }

@@ -61,7 +61,9 @@ export const captures = (text: string, pattern: RegExp): string[] =>
 
 /** The same in a page's prose. Most pages have no match, which their text shows at less cost. */
 export const capturesInProse = (context: Context, page: string, pattern: RegExp): string[] =>
-  sourceOf(context, page).search(pattern) < 0 ? [] : captures(proseOf(context, page), pattern);
+  context.workspace.memo(`captures ${page}\0${pattern.source}`, () =>
+    sourceOf(context, page).search(pattern) < 0 ? [] : captures(proseOf(context, page), pattern),
+  );
 
 /** The texts that a page's front matter gives these keys. */
 export function frontMatterOf<Key extends string>(

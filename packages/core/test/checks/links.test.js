@@ -187,15 +187,27 @@ describe('links', () => {
 
 describe('fragments', () => {
   const page = lines(
-    ...["## What's next?", '## Rollout / rollback', '## Notes', '## Notes', '## Größe ändern', '## 🚀 Launch'],
-    ...[
-      '## `get` & *set*',
-      '## [Linked](https://example.invalid) text',
-      '## Cache layout {#cache}',
-      '## Step 1: install',
-    ],
-    ...['', 'Setext', '------', '', '<h2 align="center">In HTML</h2>', '', '<a name="Legacy"></a>', ''],
-    ...['```', '## In code', '```'],
+    "## What's next?",
+    '## Rollout / rollback',
+    '## Notes',
+    '## Notes',
+    '## Größe ändern',
+    '## 🚀 Launch',
+    '## `get` & *set*',
+    '## [Linked](https://example.invalid) text',
+    '## Cache layout {#cache}',
+    '## Step 1: install',
+    '',
+    'Setext',
+    '------',
+    '',
+    '<h2 align="center">In HTML</h2>',
+    '',
+    '<a name="Legacy"></a>',
+    '',
+    '```',
+    '## In code',
+    '```',
   );
   const rows = (verdict, ...fragments) => fragments.map((fragment) => [`a.md#${fragment}`, `${verdict} a.md`]);
 

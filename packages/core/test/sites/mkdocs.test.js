@@ -66,17 +66,21 @@ test('the slugs of Python-Markdown', () =>
   expectLinks(
     site(['markdown_extensions: [attr_list, pymdownx.snippets]', 'plugins: [mkdocstrings]'], {
       'docs/a.md': lines(
-        ...[
-          '## Light / dark',
-          '## Größe_x',
-          '## `--prune`',
-          '## Notes',
-          '## Notes',
-          '## 日本語',
-          '##Tight',
-          '## Long {: #short .a }',
-        ],
-        ...['## :material-cog: Cog', '', '[](){ #spot }', '', '::: shop.Cart', '', '--8<-- "CONTRIBUTING.md"'],
+        '## Light / dark',
+        '## Größe_x',
+        '## `--prune`',
+        '## Notes',
+        '## Notes',
+        '## 日本語',
+        '##Tight',
+        '## Long {: #short .a }',
+        '## :material-cog: Cog',
+        '',
+        '[](){ #spot }',
+        '',
+        '::: shop.Cart',
+        '',
+        '--8<-- "CONTRIBUTING.md"',
       ),
       'CONTRIBUTING.md': '## Pull requests\n',
     }),
@@ -115,22 +119,31 @@ test.each([
 
 test('indented blocks hold prose only where an extension says so', async () => {
   const page = lines(
-    ...['!!! note "Title"', '', '    [a](3.md)', '', '    ???+ tip', '', '        [a](7.md)', ''],
-    ...[
-      '=== "Tab"',
-      '',
-      '    [a](11.md)',
-      '',
-      '        [code](13.md)',
-      '',
-      'Term',
-      '',
-      ':   Text',
-      '',
-      '    [a](19.md)',
-      '',
-    ],
-    ...['```', '!!! note', '', '    [code](24.md)', '```'],
+    '!!! note "Title"',
+    '',
+    '    [a](3.md)',
+    '',
+    '    ???+ tip',
+    '',
+    '        [a](7.md)',
+    '',
+    '=== "Tab"',
+    '',
+    '    [a](11.md)',
+    '',
+    '        [code](13.md)',
+    '',
+    'Term',
+    '',
+    ':   Text',
+    '',
+    '    [a](19.md)',
+    '',
+    '```',
+    '!!! note',
+    '',
+    '    [code](24.md)',
+    '```',
   ).replaceAll('\n', '\r\n');
   const repo = repository(
     site(['markdown_extensions: [admonition, pymdownx.details, pymdownx.tabbed, extra]'], { 'docs/a.md': page }),
@@ -147,6 +160,11 @@ test('a page that is a symlink is read at its place in the site', () =>
   expectLinks(site([], { ...PAGES, 'docs/about.md': { symlink: '../ABOUT.md' }, 'ABOUT.md': '# Light / dark\n' }), {
     'docs/index.md': [['about.md#light-dark', 'resolved ABOUT.md']],
     'ABOUT.md': [['guide/b.md', 'resolved docs/guide/b.md']],
+  }));
+
+test('its docs folder may be a symlink', () =>
+  expectLinks(site([], { docs: { symlink: 'pages' }, 'pages/b.md': '# Light / dark\n' }), {
+    'pages/a.md': [['../b/#light-dark', 'resolved pages/b.md']],
   }));
 
 test('its release notes are checked', () =>

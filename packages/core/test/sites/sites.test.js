@@ -101,7 +101,10 @@ test('a project outside the sites depends on their configs, and on none of their
     context,
     listTasks(context).find(({ project }) => project?.name === 'lib'),
   );
-  const isInput = picomatch(patterns, { dot: true });
+  // Nx 24 reads the plain path of a folder as all its files.
+  const isInput = picomatch([...patterns, ...patterns.filter((one) => !one.includes('*')).map((one) => `${one}/**`)], {
+    dot: true,
+  });
   expect(
     Object.keys(FILES)
       .filter((file) => isInput(file))
@@ -110,62 +113,11 @@ test('a project outside the sites depends on their configs, and on none of their
 });
 
 const PIECES = [
-  ...[
-    '\n',
-    '\r\n',
-    '\r',
-    '\n\n',
-    '    ',
-    '\t',
-    '> ',
-    '- ',
-    '```',
-    '````mdx-code-block',
-    '~~~',
-    '---\n',
-    'slug: ',
-    '# ',
-    '##',
-    'é',
-    '😀',
-  ],
-  ...[
-    '!!! ',
-    '!!!a',
-    '??? ',
-    '???+ a',
-    '=== "a"',
-    ': a',
-    '<!--',
-    '-->',
-    ' {#a}',
-    ' {/* #a */}',
-    ' <!-- #a -->',
-    '--8<-- "a.md"',
-    '::: a',
-  ],
-  ...[
-    '<!--@include: ./a.md-->',
-    "import A from './a.md'",
-    '[a](',
-    '![a](',
-    ')',
-    '/',
-    '../',
-    '#',
-    '%',
-    '.md',
-    '.png',
-    '*',
-    ':a',
-    '[',
-    ']',
-    '(',
-    '{',
-    '}',
-  ],
-  ...['...', "'", ',', '=>', 'null', '[]', '{}', '""', '!ENV a', '&a ', '*a', '\\', 'a'],
-];
+  '\n|\r\n|\r|\n\n|    |\t|> |- |```|````mdx-code-block|~~~|---\n|slug: |# |##|é|😀',
+  '!!! |!!!a|??? |???+ a|=== "a"|: a|<!--|-->| {#a}| {/* #a */}| <!-- #a -->|--8<-- "a.md"|::: a',
+  "<!--@include: ./a.md-->|import A from './a.md'|[a](|![a](|)|/|../|#|%|.md|.png|*|:a|[|]|(|{|}",
+  `...|'|,|=>|null|[]|{}|""|!ENV a|&a |*a|\\|a`,
+].flatMap((group) => group.split('|'));
 
 test('a dialect keeps every offset and line in place', async () => {
   const context = await open(FILES);

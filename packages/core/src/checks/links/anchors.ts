@@ -57,7 +57,7 @@ export function doubtAbout(context: Context, from: string, page: string, fragmen
   const anchors = anchorsOf(context, from, page) ?? [];
   const site = knownSiteOf(context, from);
   if (!site) {
-    const inferred = inferredSiteOf(context, from);
+    const inferred = isReadme(from) ? undefined : inferredSiteOf(context, from);
     return inferred && inferred === inferredSiteOf(context, page)
       ? inferred.doubtAbout?.(page, fragment, anchors)
       : undefined;

@@ -5,11 +5,11 @@ import type { Anchor } from '../../documents/anchors.ts';
 import type { Doc, Link } from '../../documents/doc.ts';
 import { dirOf, isDoc, isOutside, isWithin, joinPath } from '../../workspace/paths.ts';
 import { below, findAmong, namesFile, realFolder } from '../files.ts';
-import { anchorsFrom, attributeIds, doubtAboutSlug, emojiVariants, splitAttributes } from '../headings.ts';
+import { anchorsFrom, attributeIds, doubtAboutSlug, emojiVariants, numberer, splitAttributes } from '../headings.ts';
 import { judgeMissing, unverifiable } from '../missing.ts';
 import { fillPattern, followUrl, isPlainPattern, matchRoute, routeBelow } from '../routes.ts';
 import type { Destination, KnownSite, Renderer } from '../site.ts';
-import { capturesInProse, proseOf, sourceOf } from '../source.ts';
+import { capturesInProse, sourceOf } from '../source.ts';
 import { isScript, readConfig, scriptAt } from '../static/script.ts';
 import { allKnown, at, is, isAbsent, itemsOf, keysOf, pathOf, spread, textOf, textsOf } from '../static/value.ts';
 import type { Value } from '../static/value.ts';
@@ -168,11 +168,7 @@ class VitePress implements KnownSite {
 
   anchorsOf(page: string, doc: Doc): Anchor[] {
     const taken = new Set<string>();
-    const unique = (slug: string): string => {
-      let id = slug;
-      for (let count = 1; taken.has(id); count += 1) id = `${slug}-${count}`;
-      return id;
-    };
+    const unique = numberer(taken, (id, slug) => `${slug}-${Number(id.slice(slug.length + 1)) + 1}`);
     const anchors = anchorsFrom(doc, (heading) => {
       const { text, id = unique(slugify(text)) } = splitAttributes(heading);
       taken.add(id);
@@ -182,12 +178,12 @@ class VitePress implements KnownSite {
   }
 
   doubtAbout(page: string, fragment: string, anchors: readonly Anchor[]): string | undefined {
-    if (/<[\w-]+\s[^<>]*(?<![\w-])(?:v-bind)?:id=/.test(proseOf(this.#context, page))) return 'the page computes ids';
+    if (capturesInProse(this.#context, page, /\s((?:v-bind)?:id=)/g).length > 0) return 'the page computes ids';
     return this.#settings.hasOwnSlugs ? doubtAboutSlug(fragment, anchors) : undefined;
   }
 
   includesOf(page: string): string[] {
-    return capturesInProse(this.#context, page, /<!--\s*@include:\s*([^\s#{>][^\n#{>]*?\.md)/g).map((path) =>
+    return capturesInProse(this.#context, page, /<!--\s*@include:\s*([^\s#{>][^\n#{>]{0,500}?\.md)/g).map((path) =>
       path.startsWith('@') ? joinPath(this.#source, path.slice(1)) : joinPath(dirOf(page), path),
     );
   }

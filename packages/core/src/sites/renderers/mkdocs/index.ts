@@ -7,7 +7,7 @@ import { below, findAmong, namesFile, realFolder, withoutExtension } from '../..
 import { judgeMissing, unverifiable } from '../../missing.ts';
 import { followUrl, joinRoute, plainRoute, routeBelow } from '../../routes.ts';
 import type { Destination, KnownSite, Renderer } from '../../site.ts';
-import { proseOf } from '../../source.ts';
+import { capturesInProse } from '../../source.ts';
 import { at, keysOf, pathOf, textOf } from '../../static/value.ts';
 import { anchorsOf, dialectOf, doubtAbout, includesOf } from './markdown.ts';
 import { configOf, dataOf, extensionsOf, type Settings, settingsOf } from './settings.ts';
@@ -125,7 +125,7 @@ class MkDocs implements KnownSite {
   }
 
   doubtAbout(page: string, fragment: string, anchors: readonly Anchor[]): string | undefined {
-    return doubtAbout(proseOf(this.#context, page), this.#settings, fragment, anchors);
+    return doubtAbout((pattern) => capturesInProse(this.#context, page, pattern), this.#settings, fragment, anchors);
   }
 
   includesOf(page: string): string[] {

@@ -9,9 +9,10 @@ import {
   doubtAboutSlug,
   emojiVariants,
   lettersOf,
+  numberer,
   splitAttributes,
 } from '../../headings.ts';
-import { captures, capturesInProse, mapLines } from '../../source.ts';
+import { capturesInProse, mapLines } from '../../source.ts';
 import { ABSENT, at, isAbsent, itemsOf, pathOf, textOf, type Value } from '../../static/value.ts';
 import type { Settings } from './settings.ts';
 
@@ -58,16 +59,14 @@ export function anchorsOf(context: Context, { extensions }: Settings, page: stri
     hasAttributes ? splitAttributes(heading) : { text: heading };
   const separator = textOf(at(extensions.get('toc') ?? ABSENT, 'separator')) ?? '-';
   const declared = hasAttributes ? attributeIds(context, page) : [];
-  const taken = new Set([...declared, ...doc.headings.map(({ text }) => split(text))].map(({ id }) => id));
-  const unique = (slug: string): string => {
-    let id = slug;
-    while (id === '' || taken.has(id)) {
-      const [, stem = id, count = 0] = /^(.*)_(\d{1,9})$/.exec(id) ?? [];
-      id = `${stem}_${Number(count) + 1}`;
-    }
-    taken.add(id);
-    return id;
-  };
+  const taken = new Set([
+    '',
+    ...[...declared, ...doc.headings.map(({ text }) => split(text))].flatMap(({ id }) => id ?? []),
+  ]);
+  const unique = numberer(taken, (id) => {
+    const [, stem = id, count = 0] = /^(.*)_(\d{1,9})$/.exec(id) ?? [];
+    return `${stem}_${Number(count) + 1}`;
+  });
   const anchors = anchorsFrom(doc, (heading) => {
     const { text, id } = split(heading);
     if (id !== undefined) return [id];
@@ -76,23 +75,24 @@ export function anchorsOf(context: Context, { extensions }: Settings, page: stri
   return [...anchors, ...declared];
 }
 
+/** `inPage` gives the first group of each match in the page's prose. */
 export function doubtAbout(
-  prose: string,
+  inPage: (pattern: RegExp) => string[],
   { extensions, plugins, hasHooks }: Settings,
   fragment: string,
   anchors: readonly Anchor[],
 ): string | undefined {
   if (/^(?:fn(?:ref\d*)?:|__)/.test(fragment)) return 'an extension numbers such anchors';
-  const objects = captures(prose, /^[ \t]*::: ?([\w.:/-]+)/gm);
+  const objects = inPage(/^[ \t]*::: ?([\w.:/-]+)/gm);
   // mkdocstrings names an anchor after its object. Other extensions with this syntax write whole sections.
   const mayGive = (name: string): boolean =>
     !plugins.has('mkdocstrings') || name.includes('-') || fragment.startsWith(name) || name.endsWith(`.${fragment}`);
   if (objects.some(mayGive)) return 'the page is partly generated from code';
-  if (plugins.has('macros') && /^[ \t]*\{[{%]|^#.*\{\{/m.test(prose)) return 'macros write part of the page';
-  const comments = hasHooks ? captures(prose, /<!--([^<>\n]*)-->/g).map(lettersOf) : [];
+  if (plugins.has('macros') && inPage(/(^[ \t]*\{[{%]|^#.*\{\{)/gm).length > 0) return 'macros write part of the page';
+  const comments = hasHooks ? inPage(/<!--([^<>\n]*)-->/g).map(lettersOf) : [];
   if (comments.some((comment) => comment.endsWith(lettersOf(fragment)))) return 'a hook may make it from a comment';
   const hasOwnSlugs = (name: string): boolean => !isAbsent(at(extensions.get(name) ?? ABSENT, 'slugify'));
-  const tabs = hasOwnSlugs('pymdownx.tabbed') ? captures(prose, /^[ \t]*={3}[!+]* +"(.*)"/gm) : [];
+  const tabs = hasOwnSlugs('pymdownx.tabbed') ? inPage(/^[ \t]*={3}[!+]* +"(.*)"/gm) : [];
   const titles = tabs.flatMap((title) => [title, ...emojiVariants(title)]).map(lettersOf);
   if (titles.some((title) => title !== '' && lettersOf(fragment).endsWith(title))) return 'it may name a tab';
   return hasOwnSlugs('toc') ? doubtAboutSlug(fragment, anchors) : undefined;
