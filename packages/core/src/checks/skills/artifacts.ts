@@ -13,6 +13,8 @@ export interface ArtifactEntry {
   index: number;
   /** The artifact's `library.version`. */
   version: string | undefined;
+  /** Whether the artifact plans the skills of several packages, whose versions can differ. */
+  spansPackages: boolean;
   slug: string | undefined;
   name: string | undefined;
   path: string | undefined;
@@ -65,12 +67,14 @@ export function artifactsIn({ workspace }: Context, parent: string): Artifacts {
 
 function entriesOf(artifact: string, data: Record<string, unknown>): ArtifactEntry[] {
   const version = textOf(isRecord(data.library) && data.library.version);
-  return listOf(data.skills)
-    .map((entry) => (isRecord(entry) ? entry : {}))
+  const entries = listOf(data.skills).map((entry) => (isRecord(entry) ? entry : {}));
+  const spansPackages = new Set(entries.flatMap((entry) => textOf(entry.package) ?? [])).size > 1;
+  return entries
     .map((entry, index) => ({
       artifact,
       index,
       version,
+      spansPackages,
       slug: textOf(entry.slug),
       name: textOf(entry.name),
       path: textOf(entry.path),

@@ -99,16 +99,19 @@ const requireProblems = (context: Context, skill: Skill): Problem[] =>
       evidence: `the workspace has no skill ${ref}`,
     }));
 
+/** One version cannot be that of several packages, so a finding about it could never be cleared. */
 const artifactProblems = (context: Context, skill: Skill): Problem[] =>
-  disagreementsWith(context, skill).map(({ entry, about }) => ({
-    code: 'SKILL_INVALID',
-    reason: 'artifact-drift',
-    file: skill.file,
-    line: (about === 'version' ? skill.version : skill.sources[0])?.line,
-    ref: about === 'version' ? 'library_version' : 'sources',
-    target: entry.artifact,
-    evidence:
-      about === 'version'
-        ? `${entry.artifact} has the version ${entry.version}`
-        : `${entry.artifact} lists other sources for it`,
-  }));
+  disagreementsWith(context, skill)
+    .filter(({ entry, about }) => about === 'sources' || !entry.spansPackages)
+    .map(({ entry, about }) => ({
+      code: 'SKILL_INVALID',
+      reason: 'artifact-drift',
+      file: skill.file,
+      line: (about === 'version' ? skill.version : skill.sources[0])?.line,
+      ref: about === 'version' ? 'library_version' : 'sources',
+      target: entry.artifact,
+      evidence:
+        about === 'version'
+          ? `${entry.artifact} has the version ${entry.version}`
+          : `${entry.artifact} lists other sources for it`,
+    }));

@@ -2,10 +2,9 @@
 import { type Document, isAlias, isScalar, isSeq, parseDocument } from 'yaml';
 import { isRecord } from '../../collections.ts';
 import type { Place, Span } from '../../documents/doc.ts';
-import { messageOf } from '../../errors.ts';
-import { LIMITS } from '../../limits.ts';
-import { refuseOver } from '../../workspace/disk.ts';
+import { Unreadable } from '../../errors.ts';
 import { locator } from '../../workspace/text.ts';
+import { parseYaml } from '../../workspace/yaml.ts';
 
 /** A scalar as it was written: the version `1.10` is "1.10". The span includes its quotes. */
 export interface Value extends Place, Span {
@@ -23,7 +22,7 @@ export interface FrontMatter {
   list(key: string): Value[];
 }
 
-const BLOCK = /^(---[ \t]*\r?\n)((?:[^\n]*\n)*?)---[ \t]*(?:\r?\n|$)/;
+const BLOCK = /^(---[ \t]*\r?\n)([^]*?)(?<=\n)---[ \t]*(?:\r?\n|$)/;
 
 const faulty = (fault: string, end = 0): FrontMatter => ({
   fault,
@@ -36,24 +35,22 @@ const faulty = (fault: string, end = 0): FrontMatter => ({
 export const parseYamlNodes = (yaml: string): Document =>
   parseDocument(yaml, { schema: 'failsafe', uniqueKeys: false, logLevel: 'silent', prettyErrors: false });
 
-/** Throws `Unreadable` past the limit on a YAML file's size. */
+/** Throws `Unreadable` past a limit on YAML. */
 export function frontMatterOf(text: string, file: string): FrontMatter {
   const [block, opening = '', yaml = ''] = BLOCK.exec(text) ?? [];
   if (block === undefined) return faulty('it has no front matter');
-  refuseOver(LIMITS.yamlBytes, file, yaml.length);
   const pointAt = locator(block);
-  let document: Document;
   let data: unknown;
   try {
-    document = parseYamlNodes(yaml);
-    const [error] = document.errors;
-    if (error) throw new Error(`line ${pointAt(opening.length + error.pos[0]).line}: ${error.message}`);
-    data = document.toJS({ maxAliasCount: LIMITS.yamlAliases });
+    // The line break stands for the opening dashes, so that a message has the file's line numbers.
+    data = parseYaml(`\n${yaml}`, file);
   } catch (error) {
-    return faulty(`its front matter is invalid YAML: ${messageOf(error)}`, block.length);
+    if (!(error instanceof Unreadable) || error.reason === 'too-large') throw error;
+    return faulty(`its front matter is ${error.message}`, block.length);
   }
   if (!isRecord(data)) return faulty('its front matter is not a mapping', block.length);
 
+  const document = parseYamlNodes(yaml);
   const valueOf = (node: unknown): Value | undefined => {
     if (!isScalar(node) && !isAlias(node)) return undefined;
     const scalar = isAlias(node) ? node.resolve(document) : node;

@@ -62,13 +62,20 @@ function gradeEdit(path: string, before: string, after: string, reading: Reading
   return isSame ? harmless('only comments or blank lines changed') : update('its content changed');
 }
 
-function gradeScript(path: string, before: string, after: string, { readModule }: Reading): ContentVerdict {
+function gradeScript(path: string, before: string, after: string, reading: Reading): ContentVerdict {
+  const { parser, body, readModule } = reading;
   const [old, now] = [parseScript(path, before), parseScript(path, after)];
   if (!old || !now) return update('it changed, and cannot be parsed');
-  if (shapeOf(old.program) === shapeOf(now.program)) {
+  const [said, says]: [string[], string[]] = [[], []];
+  const isSameCode = shapeOf(old.program, said) === shapeOf(now.program, says) && said.length === says.length;
+  const isReworded = (text: string, at: number): boolean =>
+    text !== says[at] && rewordingOf(parser, 'message.md', text, says[at] ?? '', body) !== undefined;
+  if (isSameCode && !said.some(isReworded)) {
     const deprecations = ({ comments }: Script): number => comments.filter((it) => /@deprecated/.test(it.value)).length;
     const isSame = deprecations(old) === deprecations(now);
-    return isSame ? harmless('only comments or formatting changed') : update('a @deprecated tag came or went');
+    return isSame
+      ? harmless('only comments, formatting or the spelling of a message changed')
+      : update('a @deprecated tag came or went');
   }
   const exports = compareExports(exportsOf(path, old.program, readModule), exportsOf(path, now.program, readModule));
   return { ...update(describeExports(exports).join('; ') || 'its code changed'), exports };

@@ -9,8 +9,16 @@ import { isBinary } from '../../workspace/text.ts';
 import type { Candidate, Content, FileChange } from '../changes/change.ts';
 import { changedLines, type ContentVerdict, gradeByContent, type Reading } from './by-content.ts';
 import { gradeByPath } from './by-path.ts';
-import { type Grade, needsProse, worstOf } from './grade.ts';
-import { type Section, sectionsConcerned, sectionsOf, usesName } from './sections.ts';
+import { type Grade, needsProse, some, worstOf } from './grade.ts';
+import {
+  isPlainlyName,
+  namesIn,
+  type Section,
+  sectionsConcerned,
+  sectionsOf,
+  usesName,
+  wordShifts,
+} from './sections.ts';
 
 export interface GradedFile extends ContentVerdict {
   change: FileChange;
@@ -84,6 +92,24 @@ function breakagesOf(
   return { removed: [...removed], evidence: [...evidence] };
 }
 
+/** The words that a change is about, and the names that it takes out of one file and adds to no other. */
+function wordsOfChange(files: readonly GradedFile[]): { changed: string[]; dropped: string[] } {
+  const read = files.filter(({ before, after }) => before !== undefined && after !== undefined);
+  const whole = (side: 'before' | 'after'): string => read.map((file) => file[side]).join('\n');
+  const shifts = wordShifts(whole('before'), whole('after'));
+  const gone = read.flatMap(({ before, after }) => {
+    const kept = new Set(namesIn(after ?? ''));
+    return namesIn(before ?? '').filter((name) => !kept.has(name));
+  });
+  return {
+    changed: read.flatMap(({ before, after, exports }) => [
+      ...namesIn(changedLines(before ?? '', after ?? '')),
+      ...(exports?.changed ?? []),
+    ]),
+    dropped: [...new Set(gone)].filter((name) => isPlainlyName(name) && (shifts.get(name) ?? 0) < 0),
+  };
+}
+
 export async function assess(context: Context, { skill, changes }: Candidate): Promise<Assessment> {
   const { workspace, settings } = context;
   const reading: Reading = {
@@ -99,16 +125,16 @@ export async function assess(context: Context, { skill, changes }: Candidate): P
   const breakages = breakagesOf(files, sections);
   const grade = breakages.evidence.length > 0 ? 'breaking' : worstOf(files.map((file) => file.grade));
   const weighty = files.filter((file) => needsProse(file.grade));
-  const changed = weighty.map(
-    ({ before, after, exports }) => `${changedLines(before ?? '', after ?? '')} ${exports?.changed.join(' ') ?? ''}`,
-  );
-  const broken = [...breakages.removed, ...files.flatMap(({ exports }) => exports?.stricter ?? [])];
+  const { changed, dropped } = wordsOfChange(weighty);
+  const lost = dropped.filter((name) => usesName(sections, name) && !breakages.removed.includes(name));
+  const doubtful = [...lost, ...breakages.removed, ...files.flatMap(({ exports }) => exports?.stricter ?? [])];
+  const notes = lost.length > 0 ? [`the skill uses ${some(lost)}, which the change takes out of a source`] : [];
   const reasons = [...weighty, ...files].map(({ change, why }) => `${change.path}: ${why}`);
   return {
     grade,
     files,
-    sections: sectionsConcerned(sections, broken, changed.join('\n')),
-    evidence: [...new Set([...breakages.evidence, ...reasons])],
+    sections: sectionsConcerned(sections, doubtful, changed),
+    evidence: [...new Set([...breakages.evidence, ...notes, ...reasons])],
     removed: breakages.removed,
   };
 }

@@ -39,11 +39,21 @@ interface Loose {
 const isBlank = (node: Loose | null): boolean =>
   node?.type === 'EmptyStatement' || (node?.type === 'JSXText' && /^\s*\n\s*$/.test(String(node.value)));
 
-/** Equal for code that differs only in comments, layout, quotes and semicolons. */
-export function shapeOf(node: unknown): string {
+/** Six words in a row make a message for people, and not a value that code depends on. */
+const SENTENCE = /(?:(?<!\S)\p{L}+ ){5}\p{L}/u;
+
+/**
+ * Equal for code that differs only in comments, layout, quotes and semicolons. With `messages`, the words of each
+ * message go there and only its punctuation counts.
+ */
+export function shapeOf(node: unknown, messages?: string[]): string {
   return JSON.stringify(node, function (this: Loose, key, value: unknown) {
     if (key === 'start' || key === 'end' || key === 'raw') return undefined;
     if (typeof value === 'bigint') return `${value}n`;
+    if (messages && typeof value === 'string' && SENTENCE.test(value)) {
+      messages.push(value.replace(/[^\p{L}\p{N}]+/gu, ' '));
+      return value.replace(/[\p{L}\s]+/gu, '');
+    }
     if (key === 'value' && this.type === 'JSXText') return String(value).replace(/\s+/g, ' ');
     return Array.isArray(value) ? value.filter((item) => !isBlank(item)) : value;
   });

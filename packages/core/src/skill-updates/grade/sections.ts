@@ -19,6 +19,9 @@ const MOST_SECTIONS = 5;
 
 export const namesIn = (text: string): string[] => text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
 
+/** `useWallet` and `MAX_AGE` are names wherever they stand. */
+export const isPlainlyName = (word: string): boolean => /\p{Ll}\p{Lu}|[^_]_[^_]/u.test(word);
+
 export function sectionsOf(context: Context, { file, text, frontMatter }: Skill): Section[] {
   const doc = unlessUnreadable(() => readDoc(context, file));
   const lines = splitLines(text);
@@ -35,7 +38,7 @@ export function sectionsOf(context: Context, { file, text, frontMatter }: Skill)
     return {
       title,
       isMistakes: mistakesDepth !== Infinity,
-      uses: new Set([...code, ...all.filter((word) => /\p{Ll}\p{Lu}|[^_]_[^_]/u.test(word))]),
+      uses: new Set([...code, ...all.filter(isPlainlyName)]),
       words: new Set(all.map((word) => word.toLowerCase())),
     };
   });
@@ -45,10 +48,22 @@ export function sectionsOf(context: Context, { file, text, frontMatter }: Skill)
 export const usesName = (sections: readonly Section[], name: string): boolean =>
   sections.some(({ uses, isMistakes }) => !isMistakes && uses.has(name));
 
-/** Those that use a name which broke, and those that share the rarest words with the changed lines. */
-export function sectionsConcerned(sections: readonly Section[], broken: readonly string[], changed: string): string[] {
+/** The words that a text has more or fewer of than before, each with the difference. */
+export function wordShifts(before: string, after: string): Map<string, number> {
+  const shifts = new Map<string, number>();
+  for (const word of namesIn(before)) shifts.set(word, (shifts.get(word) ?? 0) - 1);
+  for (const word of namesIn(after)) shifts.set(word, (shifts.get(word) ?? 0) + 1);
+  return new Map([...shifts].filter(([, shift]) => shift !== 0));
+}
+
+/** Every section that uses a doubtful name, and the few that share the rarest words with the change. */
+export function sectionsConcerned(
+  sections: readonly Section[],
+  doubtful: readonly string[],
+  changed: readonly string[],
+): string[] {
   const scores = new Map<Section, number>();
-  for (const name of new Set(namesIn(changed))) {
+  for (const name of new Set(changed)) {
     if (name.length < 3 || COMMON.has(name.toLowerCase())) continue;
     const holders = sections.filter(({ words }) => words.has(name.toLowerCase()));
     for (const section of holders) {
@@ -57,7 +72,8 @@ export function sectionsConcerned(sections: readonly Section[], broken: readonly
   }
   const best = [...scores].sort(([, a], [, b]) => b - a).slice(0, MOST_SECTIONS);
   const near = new Set(best.filter(([, score]) => score >= (best[0]?.[1] ?? 0) / 2).map(([section]) => section));
-  const isConcerned = (section: Section): boolean => near.has(section) || broken.some((name) => section.uses.has(name));
+  const isConcerned = (section: Section): boolean =>
+    near.has(section) || doubtful.some((name) => section.uses.has(name));
   return [...new Set(sections.filter(isConcerned).map(({ title }) => title))];
 }
 

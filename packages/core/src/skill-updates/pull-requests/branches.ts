@@ -12,12 +12,10 @@ import { git } from '../../workspace/git.ts';
 const PLACES = new Set(['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_PREFIX']);
 
 function gitIn(dir: string): SimpleGit {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !PLACES.has(name)));
-  return simpleGit(dir, { allowEnvironment: Object.keys(env) }).env({
-    GIT_TERMINAL_PROMPT: '0',
-    ...env,
-    GIT_LITERAL_PATHSPECS: '1',
-  });
+  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !PLACES.has(name)));
+  const env = { GIT_TERMINAL_PROMPT: '0', ...inherited };
+  // The environment is the user's own, and a push needs its credentials and SSH settings.
+  return simpleGit(dir, { allowEnvironment: Object.keys(env) }).env(env);
 }
 
 /** git's complaint can hold the remote's address, and that a token. */
