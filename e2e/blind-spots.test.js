@@ -23,6 +23,8 @@ describe.each([
     expect(first.tasks, first.output).toEqual({ 'a:stale': 'passed' });
     expect(first.output).toContain('`nx affected` cannot see a change to hidden/guide.md');
 
+    expect(workspace.git('status', '--porcelain')).toBe('');
+
     workspace.write({ 'hidden/guide.md': lines('# Install') });
     expect((await workspace.runTasks(['affected', '-t', 'stale'])).tasks).toEqual({});
     expect((await workspace.runTasks(['run', 'a:stale', '--batch=false'])).tasks).toEqual({ 'a:stale': 'failed' });

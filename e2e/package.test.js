@@ -62,12 +62,10 @@ function snapshotOfSource() {
 
 const CONSUMER = `
 import { check, fails, UsageError, type Finding, type Report } from 'nx-stale';
-import type { PluginOptions } from 'nx-stale/plugin';
 
 const report: Report = await check({ only: ['links'], git: false });
 const [finding]: Finding[] = report.findings.filter(({ tier }) => tier === 1);
-const options: PluginOptions = { targetName: 'docs' };
-console.log(finding?.reason, fails(report, 'blocking'), UsageError.name, options.targetName);
+console.log(finding?.reason, fails(report, 'blocking'), UsageError.name);
 
 // @ts-expect-error The types are real ones, and not \`any\`.
 export const misuse = () => check({ only: ['spelling'] });
@@ -84,5 +82,5 @@ test('a git URL builds itself, runs both ways, and has types that a strict consu
 
   const strict = ['--strict', '--module', 'nodenext', '--target', 'es2022', '--types', 'node'];
   expect(await workspace.run(process.execPath, [TSC, ...strict, 'use.ts'])).toMatchObject({ status: 0, output: '' });
-  expect((await workspace.run(process.execPath, ['use.js'])).output).toBe('target-missing true UsageError docs');
+  expect((await workspace.run(process.execPath, ['use.js'])).output).toBe('target-missing true UsageError');
 });

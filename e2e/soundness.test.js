@@ -1,6 +1,7 @@
 // Random edits under real Nx. The engine's own property test takes thousands of steps; this takes a few.
 import fs from 'node:fs';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
 import { openContext } from '../packages/core/src/context.ts';
 import { reportPath } from '../packages/core/src/task-reports/files.ts';
@@ -13,24 +14,34 @@ import { nxWorkspace } from './support/workspace.js';
 const STEPS = Number(process.env.SOUNDNESS_STEPS ?? 6);
 const EDITS_PER_STEP = 2;
 
-/** Edits are made in a bare folder, where they cannot hit Nx's own files, and then copied over. */
-function mirror(source, workspace, rootManifest) {
-  const listed = (repo) => repo.git('ls-files', '-z').split('\0').filter(Boolean);
-  const before = listed(source);
-  // A file that is tracked and then ignored is hidden from Nx: that limit has its own test.
-  source.git('rm', '-rq', '--cached', '--ignore-unmatch', '.');
+/** What git would track, by path. A tracked file that is also ignored is hidden from Nx, and has its own test. */
+function filesOf(source) {
+  source.git('read-tree', '--empty');
   source.git('add', '-A');
-  const after = listed(source);
-  for (const file of before.filter((name) => !after.includes(name))) fs.rmSync(path.join(workspace.root, file));
-  for (const file of after) {
-    const from = path.join(source.root, file);
-    let content = fs.lstatSync(from).isSymbolicLink() ? { symlink: fs.readlinkSync(from) } : fs.readFileSync(from);
-    if (file === 'package.json') content = json({ ...rootManifest, ...JSON.parse(content) });
-    if (file === '.gitignore') content = `${content}node_modules\n.nx\n`;
-    if (content.symlink || !workspace.exists(file) || workspace.read(file) !== String(content))
-      workspace.write({ [file]: content });
-  }
-  workspace.commit();
+  const contentOf = (file) =>
+    fs.lstatSync(file).isSymbolicLink() ? { symlink: fs.readlinkSync(file) } : fs.readFileSync(file, 'utf8');
+  const names = source.git('ls-files', '-z').split('\0').filter(Boolean);
+  return Object.fromEntries(names.map((name) => [name, contentOf(path.join(source.root, name))]));
+}
+
+/** Edits are made in a bare folder, where they cannot hit Nx's own files. The result commits them to the workspace. */
+function mirror(source, workspace) {
+  const [manifest, ignored] = [JSON.parse(workspace.read('package.json')), workspace.read('.gitignore')];
+  let before = {};
+  return async () => {
+    const after = filesOf(source);
+    after['package.json'] = json({ ...manifest, ...JSON.parse(after['package.json'] ?? '{}') });
+    after['.gitignore'] = (after['.gitignore'] ?? '') + ignored;
+    const changed = Object.keys({ ...before, ...after }).filter(
+      (name) => !isDeepStrictEqual(before[name], after[name]),
+    );
+    // The daemon stops by itself when an ignore file changes, and fails a command that starts in that moment.
+    if (changed.some((name) => name.endsWith('.gitignore'))) await workspace.stopDaemon();
+    workspace.write(Object.fromEntries(changed.filter((name) => !(name in after)).map((name) => [name, null])));
+    workspace.write(Object.fromEntries(changed.filter((name) => name in after).map((name) => [name, after[name]])));
+    workspace.commit();
+    before = after;
+  };
 }
 
 /** The true findings of each task, from an engine with no cache. */
@@ -53,18 +64,18 @@ test.each([
   const random = seeded(seed);
   const source = repository();
   const workspace = await nxWorkspace({}, host);
-  const rootManifest = JSON.parse(workspace.read('package.json'));
+  const commitEdits = mirror(source, workspace);
   fillAtRandom(source.root, random);
   // Random docs are mostly broken, and Nx caches only what passes. So each task passes, and its report is compared.
   const run = (...args) => workspace.runTasks([...args, '-t', 'stale', '--failOn=never']);
-  mirror(source, workspace, rootManifest);
+  await commitEdits();
   await run('run-many');
   let truth = await truthOf(workspace);
   const outcomes = new Set();
 
   for (let step = 1; step <= STEPS; step += 1) {
     const edits = `step ${step}: ${random.times(EDITS_PER_STEP, () => editAtRandom(source.root, random)).join('; ')}`;
-    mirror(source, workspace, rootManifest);
+    await commitEdits();
     const before = truth;
     truth = await truthOf(workspace);
     const changed = [...truth.keys()].filter(

@@ -15,6 +15,6 @@ export default async function setup(project) {
   project.provide('registry', `http://127.0.0.1:${registry.address().port}`);
   return () => {
     registry.close();
-    fs.rmSync(folder, { recursive: true, force: true });
+    return fs.promises.rm(folder, { recursive: true, force: true });
   };
 }

@@ -61,11 +61,12 @@ export function withNx(repo, { env, daemon = false, installs = false } = {}) {
     });
     return { status: exitCode, stdout, output: stripVTControlCharacters(all) };
   };
-  if (daemon) onTestFinished(() => run('nx', ['daemon', '--stop']));
+  const stopDaemon = async () => daemon && run('nx', ['daemon', '--stop']);
+  onTestFinished(stopDaemon);
   return {
     ...repo,
-    state,
     run,
+    stopDaemon,
     nx: (args, options) => run('nx', args, options),
     /** Also gives `tasks`: each task that ran, by id, as "passed", "cached" or "failed". */
     async runTasks(args, options) {

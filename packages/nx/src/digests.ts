@@ -2,7 +2,7 @@
 // A digest in the target's options would do too, but Nx hashes those into every target of the project.
 import { randomUUID } from 'node:crypto';
 import type { PreTasksExecutionContext } from '@nx/devkit';
-import { prepareReports, taskId } from '#core/task-reports/files.ts';
+import { taskId } from '#core/task-reports/files.ts';
 import { type PluginOptions, targetNamesOf } from './options.ts';
 
 /** Has a new value in each run for which no digests were made, so that such a run never hits the cache. */
@@ -19,6 +19,7 @@ export async function setDigests(
   try {
     // Nx calls this before any target, and a build should not wait for the checks.
     if (!argv.slice(2).some((argument) => argument.includes(targetName))) return;
+    const { prepareReports } = await import('#core/task-reports/prepare.ts');
     prepareReports(workspaceRoot);
     Object.assign(process.env, await digestsOf(workspaceRoot), { [GUARD_VARIABLE]: 'digests' });
   } catch {

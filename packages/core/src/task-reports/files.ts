@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { isRecord } from '../collections.ts';
 import { messageOf, UsageError } from '../errors.ts';
 import type { Report } from '../report/report.ts';
-import { STATE, STATE_IGNORE } from '../transaction/layout.ts';
+import { STATE } from '../transaction/layout.ts';
 import { errorCodeOf, statOf } from '../workspace/disk.ts';
 import { sha256 } from '../workspace/hashes.ts';
 import { nameOf } from '../workspace/paths.ts';
@@ -33,26 +33,14 @@ export function reportPath(root: string | undefined): string {
   return `${REPORTS}/${label}${taskId(root)}.json`;
 }
 
-/** Makes the state folder ignore itself. A report that Nx restores from its cache would otherwise dirty the tree. */
-export function prepareReports(workspaceRoot: string): void {
-  for (const folder of [STATE, REPORTS]) {
-    if (statOf(join(workspaceRoot, folder))?.isSymbolicLink()) throw new UsageError(`${folder} must not be a symlink`);
-  }
-  if (!statOf(join(workspaceRoot, STATE_IGNORE.path))?.size) write(workspaceRoot, STATE_IGNORE.path, STATE_IGNORE.text);
-}
-
+/** Call `prepareReports` first. */
 export function storeReport(workspaceRoot: string, path: string, digest: string, report: Report): void {
   const stored: StoredReport = { schemaVersion: 1, digest, report };
-  prepareReports(workspaceRoot);
-  write(workspaceRoot, path, `${JSON.stringify(stored)}\n`);
-}
-
-function write(workspaceRoot: string, path: string, text: string): void {
   const file = join(workspaceRoot, path);
   const draft = `${file}.${process.pid}`;
   try {
     fs.mkdirSync(dirname(file), { recursive: true });
-    fs.writeFileSync(draft, text);
+    fs.writeFileSync(draft, `${JSON.stringify(stored)}\n`);
     fs.renameSync(draft, file);
   } catch (error) {
     fs.rm(draft, { force: true }, () => {});

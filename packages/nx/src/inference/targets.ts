@@ -1,6 +1,7 @@
 // From the tasks' recorded questions to Nx projects and targets.
 import type { TargetConfiguration } from '@nx/devkit';
 import { reportPath, HISTORY_REPORT, taskId } from '#core/task-reports/files.ts';
+import { STATE } from '#core/transaction/layout.ts';
 import { childOf } from '#core/workspace/paths.ts';
 import { pathPattern } from '#core/workspace/patterns.ts';
 import { digestVariable, GUARD_VARIABLE } from '../digests.ts';
@@ -12,6 +13,8 @@ type Inputs = NonNullable<TargetConfiguration['inputs']>;
 
 export const EXECUTORS = { check: 'nx-stale:check', history: 'nx-stale:history' } as const;
 export const EVERY_FILE = '{workspaceRoot}/**/*';
+// A daemon that started before git ignored the folder would hash the tasks' own reports.
+const NOT_OUR_STATE = `!{workspaceRoot}/${STATE}/**/*`;
 const REFS_INPUT = 'references';
 
 export interface Layout extends TargetNames {
@@ -49,7 +52,7 @@ export function workspaceProject(name: string, layout: Layout): Projects {
     metadata: { description: 'Checks history, notes and published versions' },
   };
   const targets = {
-    [layout.targetName]: checkTarget(undefined, [EVERY_FILE], layout),
+    [layout.targetName]: checkTarget(undefined, [EVERY_FILE, NOT_OUR_STATE], layout),
     [layout.historyTargetName]: history,
   };
   return { [WORKSPACE_ROOT]: { name, tags: [TAG], targets } };

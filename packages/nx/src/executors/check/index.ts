@@ -2,6 +2,7 @@ import type { ExecutorContext, TaskGraph } from '@nx/devkit';
 import { type Context, openContext } from '#core/context.ts';
 import { UsageError } from '#core/errors.ts';
 import { reportPath, storeReport } from '#core/task-reports/files.ts';
+import { prepareReports } from '#core/task-reports/prepare.ts';
 import { listTasks, runTask, type Task } from '#core/tasks.ts';
 import { composed } from '#core/workspace/listing.ts';
 import { projectAt } from '#core/workspace/projects.ts';
@@ -30,11 +31,15 @@ export async function* batch(
   }
 }
 
+/** The tasks are by the root that Nx knows. */
+async function open(root: string): Promise<{ context: Context; tasks: Map<string, Task> }> {
+  prepareReports(root);
+  const context = await openContext({ root, recording: true });
+  return { context, tasks: new Map(listTasks(context).map((task) => [task.project?.root ?? WORKSPACE_ROOT, task])) };
+}
+
 function checkerFor({ root, projectsConfigurations }: ExecutorContext): Checker {
-  const opened = openContext({ root, recording: true }).then((context) => ({
-    context,
-    tasks: new Map(listTasks(context).map((task) => [task.project?.root ?? WORKSPACE_ROOT, task])),
-  }));
+  const opened = open(root);
   return async (projectName, options) => {
     try {
       const { context, tasks } = await opened;

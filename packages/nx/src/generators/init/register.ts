@@ -57,7 +57,7 @@ function pluginEdit(extended: NxJsonConfiguration, own: NxJsonConfiguration, opt
   return own.plugins ? [['plugins', -1], entry] : [['plugins'], [...(extended.plugins ?? []), entry]];
 }
 
-/** The folder also ignores itself, but formatters and linters often read the root's file alone. */
+/** One line here serves git, Nx's daemon, formatters and linters alike. */
 function ignoreChange(tree: Tree): Change {
   return textChange(tree, '.gitignore', (text, eol) => {
     if (parseIgnoreRules(text).ignores(`${STATE}/`)) return text;
