@@ -71,7 +71,7 @@ export function frontMatterOf<Key extends string>(
   page: string,
   keys: readonly Key[],
 ): Partial<Record<Key, string>> {
-  const yaml = FRONT_MATTER.exec(sourceOf(context, page))?.[1] ?? '';
+  const yaml = FRONT_MATTER.exec(sourceOf(context, page))?.[1]?.replace(/\r\n?/g, '\n') ?? '';
   // Most pages set none of them, and parsing YAML is the slow part.
   if (!new RegExp(`\\b(?:${keys.join('|')})["']?[ \\t]*:`).test(yaml)) return {};
   return context.library.derive(`front matter ${keys.join()}`, Buffer.from(yaml), () => {

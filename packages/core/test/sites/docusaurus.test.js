@@ -15,8 +15,8 @@ test('routes, files and assets', () =>
       'site/docs/Api/api.mdx': '',
       'site/docs/1.2-notes.md': '',
       'site/docs/3-kept.md': front('parse_number_prefixes: false'),
-      'site/docs/x/Named.md': front('id: by-id'),
-      'site/docs/x/moved.md': front('slug: /top'),
+      'site/docs/x/Named.md': front('title: A', 'id: by-id').replaceAll('\n', '\r'),
+      'site/docs/x/moved.md': `\uFEFF${front('slug: /top').replaceAll('\n', '\r\n')}`,
       'site/docs/x/near.md': front('slug: "../up"'),
       'site/docs/x/a.png': '\0',
       'site/docs/_hidden.md': '',
@@ -53,6 +53,7 @@ test('routes, files and assets', () =>
         ['/docs/basics/gone', 'target-missing site/docs/01-basics/gone.md'],
         ['/docs/_hidden', 'target-missing site/docs/_hidden.md'],
         ['<Link to="/docs/x/gone">a</Link>', 'target-missing site/docs/x/gone.md'],
+        ['<a href="/other-site/">a</a>', 'unverifiable'],
         ['![a](./gone.png)', 'target-missing site/docs/x/gone.png'],
         ['![a](/img/gone.png)', 'target-missing site/static/img/gone.png'],
         ...['/blog', '/blog/tags/a', '/blog/rss.xml', '/docs/category/a', '/docs/all-basics', '/search'].map(

@@ -6,7 +6,7 @@ import { childOf, dirOf, isDoc, isWithin, joinPath, nameOf } from '../../../work
 import { below, findAmong, namesFile } from '../../files.ts';
 import { judgeMissing, unverifiable } from '../../missing.ts';
 import { followUrl, joinRoute, plainRoute, routeBelow, withoutSlash } from '../../routes.ts';
-import type { Destination, KnownSite, Renderer } from '../../site.ts';
+import { type Destination, isFound, type KnownSite, type Renderer } from '../../site.ts';
 import { importedDocs } from '../../source.ts';
 import { isScript, readConfig, scriptAt } from '../../static/script.ts';
 import { at, is, isAbsent, textOf } from '../../static/value.ts';
@@ -89,6 +89,12 @@ class Docusaurus implements KnownSite {
     const bundled = isBundled ? findAmong(this.#context, files) : undefined;
     if (bundled) return bundled;
     const destination = this.#follow(page, position, path);
+    // Plain HTML does not get the base.
+    const leavesSite =
+      /^[a-z]/.test(link.element ?? '') &&
+      path.startsWith('/') &&
+      routeBelow(this.#settings.base ?? '/', path) === undefined;
+    if (leavesSite && !isFound(destination)) return unverifiable('it leads out of the site');
     const isAsset = isBundled && (link.kind === 'image' || destination.verdict.endsWith('-missing'));
     if (destination.verdict === 'resolved' || !isAsset) return destination;
     return /^[@~]/.test(path)

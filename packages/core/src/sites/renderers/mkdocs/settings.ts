@@ -42,7 +42,7 @@ export function dataOf(context: Context, file: string, depth = 0): unknown {
   const bytes = context.workspace.read(file);
   if (bytes === undefined) return undefined;
   if (depth > MAX_INHERITED) throw new Unreadable(file, 'malformed', 'it inherits from itself');
-  const data = context.library.derive('mkdocs', bytes, () => parseConfig(decode(bytes), file));
+  const data = context.library.derive('mkdocs', bytes, () => parseConfig(decode(bytes).replace(/\r\n?/g, '\n'), file));
   if (typeof data.INHERIT !== 'string') return data;
   const parent = dataOf(context, joinPath(dirOf(file), withSlashes(data.INHERIT)), depth + 1);
   return parent && merged(parent, data);
