@@ -1,11 +1,14 @@
 // The text that a repair leaves alone.
 import { OPENER } from '../checks/conflicts/markers.ts';
+import { readDoc } from '../checks/docs.ts';
 import { allRecords, isLog } from '../checks/renders/discover.ts';
 import { generatedSpans, hasMarker } from '../checks/renders/fences.ts';
 import { examineRecords } from '../checks/renders/index.ts';
 import type { Context } from '../context.ts';
 import type { Span } from '../documents/doc.ts';
 import type { Repair, TextEdit } from '../findings/finding.ts';
+import { knownSiteOf } from '../sites/known.ts';
+import { isDoc } from '../workspace/paths.ts';
 import { decode, encode, formatOf } from '../workspace/text.ts';
 import { bytesOf, sourceOf } from './diagnosis.ts';
 
@@ -32,6 +35,8 @@ function objectionTo(context: Context, { file, start, end, text }: TextEdit): st
       : [],
     format: formatOf(bytesOf(context, file)),
   }));
+  if (isDoc(file) && hasChanged(context, file))
+    return 'The file changed while it was being checked. Run the check again.';
   const overlaps = (span: Span): boolean => span.start < end.offset && start.offset < span.end;
   if (conflicts.some(overlaps)) return 'It stands in a merge conflict. Resolve that first.';
   if (generated.some(overlaps)) {
@@ -43,6 +48,17 @@ function objectionTo(context: Context, { file, start, end, text }: TextEdit): st
   return decode(encode(text, format), format) === text
     ? undefined
     : 'The encoding of the file cannot hold the new text.';
+}
+
+/** The places of a doc's references come from an earlier read, and must still hold. */
+function hasChanged(context: Context, doc: string): boolean {
+  return context.workspace.memo(`changed ${doc}`, () => {
+    const [earlier, now] = [
+      readDoc(context, doc),
+      context.library.factsOf(doc, bytesOf(context, doc), knownSiteOf(context, doc)?.dialect),
+    ];
+    return earlier !== now && JSON.stringify(earlier) !== JSON.stringify(now);
+  });
 }
 
 /** Whether a file is a template or an output of some render. */

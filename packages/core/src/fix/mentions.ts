@@ -75,7 +75,9 @@ function namesOldPath({ workspace }: Context, file: string, stem: string, from: 
   // When the folder that it starts from moved as a whole, the mention is still right.
   if (oldBase === undefined || (newBase !== undefined && !workspace.tree.kindOf(oldBase))) return false;
   const isThere = (dir: string): boolean =>
-    ['', '.md', '.mdx', '/index.md', '/index.mdx', '/README.md'].some((ending) => workspace.has(`${dir === '.' ? '' : `${dir}/`}${stem}${ending}`));
+    ['', '.md', '.mdx', '/index.md', '/index.mdx', '/README.md'].some((ending) =>
+      workspace.has(`${dir === '.' ? '' : `${dir}/`}${stem}${ending}`),
+    );
   if ([oldBase, ...ancestorsOf(file)].some(isThere)) return false;
   // A single name could be any package's.
   return stem.includes('/') || isWithin(file, dirOf(oldBase));

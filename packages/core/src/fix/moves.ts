@@ -14,8 +14,6 @@ export interface Move {
   commit: Commit | undefined;
   /** From each old path that is now free, to where that file is now. */
   renames: Renames;
-  /** The same, turned around. */
-  origins: Renames;
   /** Today's files, with these back at their old paths. */
   before: Context;
 }
@@ -36,7 +34,6 @@ export async function recentMoves(context: Context, archive: Archive, findings: 
     .filter((move) => move.renames.size > 0)
     .map((move) => ({
       ...move,
-      origins: new Map([...move.renames].map(([from, to]) => [to, from])),
       before: contextBefore(context, move.renames),
     }));
 }

@@ -14,6 +14,7 @@ import type { Finding } from '../findings/finding.ts';
 import { suppress } from '../findings/suppress.ts';
 import type { Archive } from '../history/archive.ts';
 import { describeSteps, fateOf } from '../history/fate.ts';
+import { originsOf } from '../history/renames.ts';
 import { knownSiteOf } from '../sites/known.ts';
 import { isFound } from '../sites/site.ts';
 import { ownerOf, WORKSPACE_PROJECT } from '../workspace/projects.ts';
@@ -73,7 +74,7 @@ async function leadFromMoves(search: Search, doc: string, link: Link): Promise<L
   const { context, archive, moves } = search;
   const now = targetOf(context, doc, link);
   for (const move of moves) {
-    const oldDoc = move.origins.get(doc) ?? doc;
+    const oldDoc = originsOf(move.renames).get(doc) ?? doc;
     const oldTarget = unlessUnreadable(() => targetOf(move.before, oldDoc, link));
     if (oldTarget === undefined) continue;
     // No rename names a folder, so one that is gone is traced by its files.
@@ -96,7 +97,7 @@ async function leadFromMoves(search: Search, doc: string, link: Link): Promise<L
 async function isUnreviewed({ context, archive }: Search, move: Move, doc: string, link: Link): Promise<boolean> {
   const { history } = archive;
   if (move.commit && history.commitsAfter(move.commit, doc).length > 0) return false;
-  const path = move.origins.get(doc) ?? doc;
+  const path = originsOf(move.renames).get(doc) ?? doc;
   const commit = move.commit ? history.parentsOf(move.commit)[0] : history.head;
   const bytes = commit && (await archive.bytesOf({ commit, path }));
   const old =

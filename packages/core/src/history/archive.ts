@@ -8,7 +8,7 @@ import { batched } from './batch.ts';
 import type { Commit, History } from './history.ts';
 import { historyOf } from './index.ts';
 import { type Answers, Memory } from './memory.ts';
-import { readRenames, type Renames } from './renames.ts';
+import { originsOf, readRenames, type Renames } from './renames.ts';
 
 /** A file at a commit. */
 export interface Version {
@@ -84,7 +84,7 @@ export class Archive {
 
   /** Where the commit that added this path took the file from. */
   renamedFrom(version: Version): Promise<string | undefined> {
-    return this.#renamed('from', version, (renames) => [...renames].find(([, to]) => to === version.path)?.[0]);
+    return this.#renamed('from', version, (renames) => originsOf(renames).get(version.path));
   }
 
   /** Only the one answer is kept: a commit can rename thousands of files. */

@@ -3,6 +3,7 @@ import type { Context } from '../context.ts';
 import { sha256 } from '../workspace/hashes.ts';
 import type { Archive, Version } from './archive.ts';
 import type { Commit } from './history.ts';
+import { originsOf } from './renames.ts';
 import { squeezed } from './substance.ts';
 import { uncommittedMoves } from './uncommitted.ts';
 
@@ -21,7 +22,7 @@ export async function* staysOf(context: Context, archive: Archive, file: string)
   let path: string | undefined = file;
   if (!history.had(history.head, file)) {
     yield { path, arrived: undefined, left: undefined };
-    path = (await uncommittedMoves(context, archive)).origins.get(file);
+    path = originsOf((await uncommittedMoves(context, archive)).renames).get(file);
   }
   for (let left: Commit | undefined; path !== undefined;) {
     const end: Commit | undefined = left;

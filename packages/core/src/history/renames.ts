@@ -8,6 +8,15 @@ import { pairByPath } from './pairing.ts';
 /** From each old path to its new one. */
 export type Renames = ReadonlyMap<string, string>;
 
+const turned = new WeakMap<Renames, Renames>();
+
+/** From each new path to its old one. */
+export function originsOf(renames: Renames): Renames {
+  let origins = turned.get(renames);
+  if (!origins) turned.set(renames, (origins = new Map([...renames].map(([from, to]) => [to, from]))));
+  return origins;
+}
+
 interface Rename {
   from: string;
   to: string;

@@ -3,87 +3,101 @@ import { groupBy } from '../collections.ts';
 import type { Context } from '../context.ts';
 import { unlessUnreadable } from '../errors.ts';
 import { fieldsOf, git } from '../workspace/git.ts';
-import { canonical, sha256 } from '../workspace/hashes.ts';
+import { blobId } from '../workspace/hashes.ts';
 import { composed } from '../workspace/listing.ts';
-import { extensionOf, nameOf } from '../workspace/paths.ts';
-import { type Archive, comparableText } from './archive.ts';
+import { extensionOf, isDoc, nameOf } from '../workspace/paths.ts';
+import type { Archive } from './archive.ts';
+import type { Commit } from './history.ts';
 import { type LineWeights, pairByPath, SAME_FILE, sharedEnding, similarity, weighLines } from './pairing.ts';
 import type { Renames } from './renames.ts';
+import { currentText } from './substance.ts';
 
 export interface Uncommitted {
   /** The files that HEAD has and the tree lacks, moved ones included. */
   gone: ReadonlySet<string>;
   renames: Renames;
-  /** From each new path to its old one. */
-  origins: Renames;
 }
 
 /** Up to this many pairs, an edited file is compared with every other. Past it, only with those of its name. */
 const MOST_PAIRS = 40_000;
 
+/** Up to this many files that are gone are read from git. The rest count as moved only when their bytes are the same. */
+const MOST_READS = 5000;
+
+interface Entry {
+  path: string;
+  /** Of its blob. */
+  id: string;
+}
+
 interface Content {
   path: string;
-  hash: string;
   text: string;
 }
 
 export function uncommittedMoves(context: Context, archive: Archive): Promise<Uncommitted> {
-  return context.workspace.memo('uncommitted moves', async () => {
+  return context.workspace.memo('uncommitted moves', async (): Promise<Uncommitted> => {
     const { head } = archive.history;
+    if (!head) return { gone: new Set(), renames: new Map() };
     const { tree, root } = context.workspace;
-    const listing = head ? await git(root, ['ls-tree', '-z', '-r', '--name-only', head.id]) : '';
-    const committed = new Set(fieldsOf(listing).map(composed));
-    const gone = new Set([...committed].filter((path) => !tree.source.entries.has(path)));
-    const added =
-      gone.size > 0 ? tree.paths.filter((path) => !committed.has(path) && tree.kindOf(path) === 'file') : [];
-    if (!head || added.length === 0) return { gone, renames: new Map(), origins: new Map() };
-
-    const olds = await Promise.all(
-      [...gone].map(async (path) => contentOf(path, await archive.bytesOf({ commit: head, path }))),
+    // "100644 blob <id>\t<path>"
+    const committed = fieldsOf(await git(root, ['ls-tree', '-z', '-r', head.id])).map((record) => {
+      const tab = record.indexOf('\t');
+      return { path: composed(record.slice(tab + 1)), id: record.slice(record.lastIndexOf(' ', tab) + 1, tab) };
+    });
+    const olds = committed.filter(({ path }) => !tree.source.entries.has(path));
+    const [known, kinds] = [new Set(pathsOf(committed)), new Set(pathsOf(olds).map(kindOf))];
+    const added = tree.paths.filter(
+      (path) => !known.has(path) && kinds.has(kindOf(path)) && tree.kindOf(path) === 'file',
     );
-    const news = added.map((path) =>
-      contentOf(
-        path,
-        unlessUnreadable(() => tree.source.read(path)),
-      ),
-    );
-    const renames = pairContents(olds.flat(), news.flat());
-    return { gone, renames, origins: new Map([...renames].map(([from, to]) => [to, from])) };
+    return { gone: new Set(pathsOf(olds)), renames: await pair(context, archive, head, olds, added) };
   });
 }
 
-/** An empty file is like every other, so it proves nothing. */
-const contentOf = (path: string, bytes: Buffer | null | undefined): Content[] =>
-  bytes?.length ? [{ path, hash: sha256(canonical(bytes)), text: comparableText(bytes) }] : [];
+const pathsOf = (files: readonly Entry[] = []): string[] => files.map(({ path }) => path);
 
-const pathsOf = (files: readonly Content[] = []): string[] => files.map(({ path }) => path);
+/** A move keeps the extension, or changes it as from `.md` to `.mdx` and from `.js` to `.ts`. */
+const kindOf = (path: string): string => (isDoc(path) ? '.md' : extensionOf(path).replace(/^\.[cm]?[jt]sx?$/, '.js'));
 
-function pairContents(olds: readonly Content[], news: readonly Content[]): Renames {
-  const byHash = groupBy(news, ({ hash }) => hash);
+async function pair(
+  context: Context,
+  archive: Archive,
+  commit: Commit,
+  olds: readonly Entry[],
+  added: readonly string[],
+): Promise<Renames> {
+  // An empty file is like every other, so it proves nothing.
+  const news = added.flatMap((path) => {
+    const bytes = unlessUnreadable(() => context.workspace.tree.source.read(path));
+    return bytes?.length ? [{ path, id: blobId(bytes) }] : [];
+  });
+  const byId = groupBy(news, ({ id }) => id);
   const identical = new Map(
-    [...groupBy(olds, ({ hash }) => hash)].flatMap(([hash, group]) => [
-      ...pairByPath(pathsOf(group), pathsOf(byHash.get(hash))),
-    ]),
+    [...groupBy(olds, ({ id }) => id)].flatMap(([id, group]) => [...pairByPath(pathsOf(group), pathsOf(byId.get(id)))]),
   );
+
   const taken = new Set(identical.values());
-  const edited = pairSimilar(
-    olds.filter(({ path }) => !identical.has(path)),
-    news.filter(({ path }) => !taken.has(path)),
+  const unpaired = pathsOf(news).filter((path) => !taken.has(path));
+  const kinds = new Set(unpaired.map(kindOf));
+  const sought = pathsOf(olds).filter((path) => !identical.has(path) && kinds.has(kindOf(path)));
+  if (sought.length === 0) return identical;
+  const before = await Promise.all(
+    sought.slice(0, MOST_READS).map(async (path) => ({ path, text: (await archive.textOf({ commit, path })) ?? '' })),
   );
-  return new Map([...identical, ...edited]);
+  const after = unpaired.map((path) => ({ path, text: currentText(context, path) }));
+  return new Map([...identical, ...pairSimilar(before, after)]);
 }
 
 /** A pair counts when each file is the other's one best match. A match of the same name wins, as it does in git. */
 function pairSimilar(olds: readonly Content[], news: readonly Content[]): [string, string][] {
-  const kindOf =
-    olds.length * news.length > MOST_PAIRS ? nameOf : (path: string): string => extensionOf(path).slice(0, 3);
+  const groupOf = olds.length * news.length > MOST_PAIRS ? nameOf : kindOf;
   const weighed = ({ path, text }: Content): { path: string; weights: LineWeights } => ({
     path,
     weights: weighLines(text),
   });
-  const candidates = groupBy(news.map(weighed), ({ path }) => kindOf(path));
+  const candidates = groupBy(news.map(weighed), ({ path }) => groupOf(path));
   const matches = olds.map(weighed).flatMap((old) =>
-    (candidates.get(kindOf(old.path)) ?? []).flatMap(({ path, weights }) => {
+    (candidates.get(groupOf(old.path)) ?? []).flatMap(({ path, weights }) => {
       const score = similarity(old.weights, weights);
       return score < SAME_FILE ? [] : [{ from: old.path, to: path, score: score + sharedEnding(old.path, path) }];
     }),

@@ -99,7 +99,7 @@ test.each(Array.from({ length: SEEDS }, (_, seed) => seed))(
     expect(astray(repo, world.docs)).toEqual([]);
     expect(report.summary).toMatchObject({ findings: 0, unverifiable: 0, references: 40 });
     expect((await fix({ root: repo.root, yes: true })).backup).toBeUndefined();
-    if (backup) expect(repo.cli(['restore']).status).toBe(0);
+    expect(backup && repo.cli(['restore']).status).toBeFalsy();
     expect(contentsOf(repo)).toEqual(before);
   },
 );

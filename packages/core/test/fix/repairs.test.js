@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { foreignRender } from '../../../../tools/testing/renders.js';
 import { json, lines, repository, repositoryAt, temporaryFolder } from '../../../../tools/testing/repository.js';
+import { planOnDisk, writePlan } from '../../src/fix/index.ts';
 import { check, fix } from '../../src/index.ts';
 import { asBytes, contentsOf, PROSE } from './support.js';
 
@@ -293,4 +295,27 @@ test('lists what navigation, front matter and artifacts still say of a moved fil
     'docs/_sidebar.json:3 guide/setup docs/start/setup.md',
     'docs/next.md:3 /guide/setup docs/start/setup.md',
   ]);
+});
+
+test("leaves a render's template to a person's choice, and its output to the generator", async () => {
+  const templates = { 'a.template.md': '[a](guide.md)\n' };
+  const repo = repository({
+    'guide.md': PROSE,
+    'templates/a.template.md': templates['a.template.md'],
+    ...foreignRender('.claude/agents', templates),
+  });
+  const { files, report } = await fix({ root: repo.root, only: ['links'] });
+  expect([files, ...report.findings.map(({ file, repair }) => `${file} ${repair.kind}`)]).toEqual([
+    [],
+    '.claude/agents/a.md manual',
+    'templates/a.template.md suggested',
+  ]);
+});
+
+test('refuses to write over an edit that was made after the plan', async () => {
+  const repo = repository({ ...readme('[a](a.md)'), 'x/a.md': PROSE });
+  const plan = await planOnDisk({ root: repo.root });
+  repo.write(readme('Mine.'));
+  await expect(writePlan(plan, { root: repo.root })).rejects.toThrow('README.md');
+  expect(repo.read('README.md')).toBe('Mine.');
 });

@@ -6,6 +6,7 @@ import { repository, repositoryAt, temporaryFolder } from '../../../../tools/tes
 import { openContext } from '../../src/context.ts';
 import { historyFault, historyOf } from '../../src/history/index.ts';
 import { parseLog } from '../../src/history/log.ts';
+import { parseRenames } from '../../src/history/renames.ts';
 
 const open = async (root, options) => historyOf(await openContext({ root, ...options }));
 const story = (history, file) => history.touchesOf(file).map(({ commit, change }) => `${change} ${commit.subject}`);
@@ -161,6 +162,34 @@ describe('the parser of the log', () => {
         }
       };
       expect(outcome()).toMatch(/^true$|^the output of git log/);
+    }
+  });
+});
+
+describe('the parser of renames', () => {
+  const record = (blob, from, to) => `:100644 100644 ${blob} same R100\0${from}\0${to}\0`;
+
+  test('pairs files of one content by their folders', () => {
+    const output = `c1\0${record('same', 'a/x/i.md', 'b/y/i.md')}${record('same', 'a/y/i.md', 'b/x/i.md')}`;
+    expect(Object.fromEntries(parseRenames(output).get('c1'))).toEqual({
+      'a/x/i.md': 'b/x/i.md',
+      'a/y/i.md': 'b/y/i.md',
+    });
+  });
+
+  test('takes no path for a header, and never throws on damage', () => {
+    const random = seeded(2);
+    const name = (index) => `${random.pick([':', '\n', 'c1', ' ', ':100644 '])}${index}`;
+    for (let round = 0; round < 1000; round += 1) {
+      const commits = random.times(3, (id) => [
+        `c${id}`,
+        new Map(random.times(random.below(3), (at) => [name(at), name(at)])),
+      ]);
+      const output = commits
+        .map(([id, pairs]) => `${id}\0${[...pairs].map((pair) => record('old', ...pair)).join('')}`)
+        .join('');
+      expect(parseRenames(output)).toEqual(new Map(commits));
+      expect(() => parseRenames(output.slice(random.below(40), random.below(output.length)))).not.toThrow();
     }
   });
 });

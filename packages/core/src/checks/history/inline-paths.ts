@@ -14,8 +14,6 @@ export interface InlinePath {
   candidates: { base: string; path: string }[];
   /** The file or folder that it names. */
   found: string | undefined;
-  /** False for a bare name, such as `package.json`, which mostly means the reader's own file. */
-  isSpecific: boolean;
 }
 
 /** `app.ts:12`, `app.py::main`, `app.ts#L3`. */
@@ -25,6 +23,9 @@ const NOT_A_PATH = /^[/~@$%-]|^[\w+.-]+:\/|[*?{}\\]|\.\.\./;
 const SAYS_IT_IS_GONE =
   /\b(?:legacy|former(?:ly)?|previously|no longer|(?:moved|renamed) from|(?:was|were|been) (?:removed|deleted|renamed|moved|replaced))\b(?![/.-]\w)/i;
 const LONG_BEFORE = 180 * 86_400_000;
+
+/** A bare name, such as `package.json`, mostly means the reader's own file. */
+export const hasFolder = (value: string): boolean => /^[^:#]*[^./:#]\/[^:#]/.test(value);
 
 export function readInlinePath({ workspace }: Context, doc: string, value: string): InlinePath | undefined {
   const written = value.replace(PLACE_IN_FILE, '');
@@ -37,7 +38,7 @@ export function readInlinePath({ workspace }: Context, doc: string, value: strin
       .filter(({ path }) => !isOutside(path));
     const found = candidates.map(({ path }) => workspace.resolve(path)).find(({ kind }) => kind !== 'missing');
     if (found?.kind === 'outside') return undefined;
-    return { written, candidates, found: found?.path, isSpecific: /[^./]\/./.test(written) };
+    return { written, candidates, found: found?.path };
   });
 }
 

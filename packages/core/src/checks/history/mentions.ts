@@ -8,7 +8,7 @@ import { destinationOf } from '../links/resolve.ts';
 import { readSkill } from '../skills/skill.ts';
 import { sourcesOf } from '../skills/sources.ts';
 import { isCode, isRecordOfThePast } from './kinds.ts';
-import { readInlinePath } from './inline-paths.ts';
+import { hasFolder, readInlinePath } from './inline-paths.ts';
 
 export interface Mention extends Place {
   file: string;
@@ -62,8 +62,8 @@ export function mentionsIn(context: Context, file: string): Mentions | undefined
 
   for (const inline of doc.inlinePaths) {
     const { line, column, value: ref } = inline;
-    const path = readInlinePath(context, file, ref);
-    if (!path?.isSpecific) continue;
+    const path = hasFolder(ref) ? readInlinePath(context, file, ref) : undefined;
+    if (!path) continue;
     if (path.found === undefined) mentions.absent.push({ ...inline, file });
     else name({ file, line, column, ref, target: path.found });
   }
