@@ -14,7 +14,7 @@ test.each([
   [
     'VitePress',
     VITEPRESS,
-    'docs/api/page.md',
+    'docs/api/start.md',
     ['docs/guide/a.md', 'docs/learn/b.md'],
     {
       '/guide/a#setup': '/learn/b#setup',
@@ -26,22 +26,22 @@ test.each([
   [
     'VitePress, an index',
     VITEPRESS,
-    'docs/page.md',
+    'docs/start.md',
     ['docs/guide/index.md', 'docs/learn/index.md'],
     { '/guide/': '/learn/', './guide/': './learn/' },
   ],
   [
     'VitePress, a static file',
     VITEPRESS,
-    'docs/page.md',
+    'docs/start.md',
     ['docs/public/a.png', 'docs/public/img/a.png'],
     { '/a.png': '/img/a.png' },
   ],
-  ['VitePress, out of the site', VITEPRESS, 'docs/page.md', ['docs/a.md', 'notes/a.md'], { '/a': '../notes/a.md' }],
+  ['VitePress, out of the site', VITEPRESS, 'docs/start.md', ['docs/a.md', 'notes/a.md'], { '/a': '../notes/a.md' }],
   [
     'Docusaurus, numbered pages',
     DOCUSAURUS,
-    'docs/page.md',
+    'docs/start.md',
     ['docs/01-guide/02-a.md', 'docs/03-b.md'],
     {
       '/docs/guide/a': '/docs/b',
@@ -52,21 +52,21 @@ test.each([
   [
     'Docusaurus, a slug',
     DOCUSAURUS,
-    'docs/page.md',
+    'docs/start.md',
     ['docs/guide/a.md', 'docs/learn/a.md', SLUG],
     { '/docs/guide/own': '/docs/learn/own' },
   ],
   [
     'MkDocs',
     MKDOCS,
-    'docs/page.md',
+    'docs/start.md',
     ['docs/a.md', 'docs/guide/b.md'],
     { 'a.md': 'guide/b.md', '../a/': '../guide/b/' },
   ],
   [
     'a site built elsewhere',
     ELSEWHERE,
-    'docs/page.md',
+    'docs/start.md',
     ['docs/guide/a.md', 'docs/learn/a.md'],
     {
       './guide/a': './learn/a',
