@@ -33,12 +33,16 @@ function asCommand(given: readonly string[]): string[] {
   const command = lookUp(COMMANDS, alias) ?? [];
   const rest = args.filter((arg, at) => !lookUp(COMMANDS, arg) && !(at === 0 && [command[0], 'check'].includes(arg)));
   // Scripts pass `--yes` to every mode. It means nothing to those that only read, or that write at once.
-  const kept = rest.filter((arg, at) => {
-    if (arg === '--yes' || arg === '-y') return alias === '--stale-remediate';
-    return !(alias === '--stale-restore' && arg === 'latest' && !rest[at - 1]?.startsWith('--'));
-  });
-  return [...command, ...withRoot(kept)];
+  const kept = rest.filter((arg) => alias === '--stale-remediate' || (arg !== '--yes' && arg !== '-y'));
+  return [...command, ...withRoot(alias === '--stale-restore' ? withBackupId(kept) : kept)];
 }
+
+/** agentteams names a snapshot by its time, or as `latest`, which is our default. */
+const withBackupId = (args: readonly string[]): string[] =>
+  args.flatMap((arg, at) => {
+    if (['--project', '--output', '--root'].includes(args[at - 1] ?? '')) return arg;
+    return arg === 'latest' ? [] : arg.replace(/^\d{8}-\d{6}/, 'stale-fix-$&');
+  });
 
 /** agentteams scans the folder of `--output`, else of `--project`, else the working directory. */
 function withRoot(given: readonly string[]): string[] {

@@ -14,7 +14,7 @@ test.each([
   ['--stale-remediate --apply', 'fix --bridges --root . --yes'],
   ['--stale-restore', 'restore --root .'],
   ['--project web --stale-restore latest', 'restore --root web'],
-  ['--stale-restore=20260101-120000', 'restore --root . 20260101-120000'],
+  ['--stale-restore=20260101-120000', 'restore --root . stale-fix-20260101-120000'],
   ['--framework-freshness --json', 'renders --root . --json'],
   ['--stale-no-git', '--no-git'],
   ['notes sweep --apply', 'notes sweep --yes'],
@@ -40,6 +40,17 @@ test("a script's check, remediation and restore exit as agentteams' do", () => {
   expect([run('--stale-check', '--stale-remediate', '--yes'), run('--stale-check', '--stale-no-git')]).toEqual([0, 0]);
   expect([run('--stale-restore'), repo.read('web/README.md')]).toEqual([0, before]);
   expect(repo.cli(['--stale-check', '--stale-remediate', '--stale-no-git', '--yes']).status).toBe(3);
+});
+
+test("--stale-restore takes the time of one of agentteams' snapshots", () => {
+  const snapshot = '.agentteams-backups/stale-fix-20260101-120000';
+  const files = [{ rel: 'a.md', sha256: createHash('sha256').update('old').digest('hex') }];
+  const repo = repository({
+    'a.md': 'new',
+    [`${snapshot}/files/a.md`]: 'old',
+    [`${snapshot}/manifest.json`]: json({ created_utc: '20260101-120000', files }),
+  });
+  expect([repo.cli(['--stale-restore', '20260101-120000']).status, repo.read('a.md')]).toEqual([0, 'old']);
 });
 
 test('the aliases also read a render that git ignores', () => {
