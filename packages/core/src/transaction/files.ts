@@ -29,8 +29,9 @@ export function writeAtomically(file: string, bytes: Buffer, mode?: number): voi
   fs.renameSync(draft, file);
 }
 
+/** A folder that is a mount point, or that we may not remove, stays as well. */
 export function removeIfEmpty(folder: string): void {
-  ignoring(['ENOENT', 'ENOTEMPTY', 'EEXIST', 'EBUSY'], () => fs.rmdirSync(folder));
+  ignoring(['ENOENT', 'ENOTEMPTY', 'EEXIST', 'EBUSY', 'EACCES', 'EPERM'], () => fs.rmdirSync(folder));
 }
 
 function ignoring(codes: readonly string[], act: () => void): void {
