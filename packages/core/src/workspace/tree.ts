@@ -39,13 +39,13 @@ export class Tree {
   readonly source: TreeSource;
   /** Sorted. */
   readonly paths: readonly string[];
-  readonly #indexes: { byName?: Map<string, string[]>; byLowerCase?: Map<string, string[]> };
+  readonly #indexes: { byName?: Map<string, string[]>; children: Map<string, Map<string, string[]>> };
 
   /** `twin` is a tree with the same entries, whose indexes this one shares. */
   constructor(source: TreeSource, twin?: Tree) {
     this.source = source;
     this.paths = twin?.paths ?? [...source.entries.keys()].sort();
-    this.#indexes = twin ? twin.#indexes : {};
+    this.#indexes = twin ? twin.#indexes : { children: new Map() };
   }
 
   kindOf(path: string): EntryKind | 'directory' | undefined {
@@ -70,20 +70,25 @@ export class Tree {
 
   /** The files and folders whose path is this one, letter case aside. */
   ignoringCase(path: string): readonly string[] {
-    this.#indexes.byLowerCase ??= groupBy([...this.paths, ...this.#directories()], (known) => known.toLowerCase());
-    return this.#indexes.byLowerCase.get(path.toLowerCase()) ?? [];
+    let found = ['.'];
+    for (const segment of path.toLowerCase().split('/')) {
+      found = found.flatMap((dir) => this.#childrenByLowerCase(dir).get(segment) ?? []);
+    }
+    return found;
   }
 
-  #directories(): Set<string> {
-    const directories = new Set<string>();
-    for (const path of this.paths) {
-      for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
-        const dir = path.slice(0, end);
-        if (directories.has(dir)) break;
-        directories.add(dir);
+  #childrenByLowerCase(dir: string): Map<string, string[]> {
+    let byName = this.#indexes.children.get(dir);
+    if (!byName) {
+      const start = dir === '.' ? 0 : dir.length + 1;
+      const children = new Set<string>();
+      for (const path of this.under(dir)) {
+        const slash = path.indexOf('/', start);
+        children.add(slash < 0 ? path : path.slice(0, slash));
       }
+      this.#indexes.children.set(dir, (byName = groupBy(children, (child) => nameOf(child).toLowerCase())));
     }
-    return directories;
+    return byName;
   }
 
   /** The position of the first path that does not sort before this one. */

@@ -117,7 +117,7 @@ export class Workspace {
       const name = nameOf(glob);
       const candidates =
         dir === '.' && !isGlob(name) ? this.tree.named(name) : this.tree.under(plain.reduce(childOf, dir));
-      const matches = glob === '**/*' ? (): boolean => true : globMatcher(glob);
+      const matches = globMatcher(glob);
       const start = dir === '.' ? 0 : dir.length + 1;
       const found = candidates.filter((path) => matches(path.slice(start)) && this.tree.kindOf(path) !== 'submodule');
       const pattern = childOf(dir === '.' ? dir : pathPattern(dir), globPattern(glob));
