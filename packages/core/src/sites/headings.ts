@@ -2,7 +2,7 @@
 import type { Context } from '../context.ts';
 import type { Anchor } from '../documents/anchors.ts';
 import type { Doc } from '../documents/doc.ts';
-import { captures, proseOf } from './source.ts';
+import { captures, proseOf, sourceOf } from './source.ts';
 
 /** The anchors of a doc, given the ids of each Markdown heading in turn. Renderers leave `<h2>` as it is. */
 export function anchorsFrom({ headings, ids }: Doc, idsOf: (text: string) => readonly string[]): Anchor[] {
@@ -20,10 +20,11 @@ export function splitAttributes(heading: string): { text: string; id?: string } 
   return { text: heading.slice(0, match.index).trimEnd(), id };
 }
 
-/** The ids that attribute lists give to paragraphs, links and the like. */
+/** The ids that attribute lists give to paragraphs, links, code blocks and the like. */
 export function attributeIds(context: Context, page: string): Anchor[] {
   const prose = proseOf(context, page).replace(/^#{1,6} .*/gm, (line) => line.replace(/\{[^{}]*\}\s*$/, ''));
-  return captures(prose, /(\{[^{}\n]{2,300}\})/g).flatMap((list) => {
+  const ofFences = captures(sourceOf(context, page), /^[ \t]*(?:```|~~~)[^{\n]*(\{[^{}\n]*\})/gm);
+  return [...captures(prose, /(\{[^{}\n]{2,300}\})/g), ...ofFences].flatMap((list) => {
     const { id } = splitAttributes(list);
     return id === undefined ? [] : [{ id }];
   });

@@ -8,7 +8,7 @@ import { ancestorsOf, childOf, dirOf, isDoc, isOutside, isWithin, joinPath, name
 import { exampleAt } from './examples.ts';
 import { findAmong, findFile, namesFile } from './files.ts';
 import { type Generator, GENERATORS } from './generators.ts';
-import { unverifiable } from './missing.ts';
+import { englishOriginal, unverifiable } from './missing.ts';
 import { filesServedAt, pathsFrom, plainAnchors } from './plain-site.ts';
 import type { Destination, Site } from './site.ts';
 
@@ -21,8 +21,6 @@ export interface InferredSite extends Site {
 }
 
 const DOCS_FOLDER = /^(?:docs?|documentation|content|guides?|manual|handbook|wiki|website|site)$|[-_]docs$|^docs[-_]/i;
-
-const LANGUAGE = /(?<=\/)[a-z]{2}(?:[-_][a-z]{2,4})?(?=\/)/i;
 
 export function inferredSiteOf(context: Context, doc: string): InferredSite | undefined {
   const { workspace } = context;
@@ -130,10 +128,8 @@ function resolveRelative(context: Context, site: InferredSite, page: string, pat
   const [beside = '.'] = paths;
   const found = findAmong(context, [beside], ['file', 'directory']) ?? findAmong(context, paths.flatMap(filesServedAt));
   if (found) return found;
-  const original = beside.replace(LANGUAGE, 'en');
-  if (original !== beside && filesServedAt(original).some((file) => context.workspace.has(file))) {
-    return unverifiable('the site may show the English page where there is no translation', original);
-  }
+  const original = englishOriginal(context, filesServedAt(beside));
+  if (original) return original;
   if (namesFile(path)) {
     const others = site.generator ? otherPlacesOf(site, beside, path) : [];
     return findAmong(context, others) ?? findFile(context, [beside]);

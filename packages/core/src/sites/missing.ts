@@ -58,6 +58,17 @@ export function judgeMissing(context: Context, miss: Miss): Destination {
   return { verdict: 'route-missing', target, evidence: `${evidence}, unless ${maker} supplies it` };
 }
 
+const LANGUAGE = /(?<=\/)[a-z]{2}(?:[-_][a-z]{2,4})?(?=\/)/i;
+
+/** A script that builds one site for each language mostly fills its gaps from the `en` folder. */
+export function englishOriginal({ workspace }: Context, files: readonly string[]): Destination | undefined {
+  const originals = files.filter((file) => LANGUAGE.test(file)).map((file) => file.replace(LANGUAGE, 'en'));
+  const original = originals.find((file) => workspace.has(file));
+  return original
+    ? unverifiable('the site may show the English page where there is no translation', original)
+    : undefined;
+}
+
 const REDIRECT_FILES = {
   _redirects: /^[ \t]*(\/\S*)[ \t]+\S(?!.*[ \t]404\b)/gm,
   'netlify.toml': /^[ \t]*from[ \t]*=[ \t]*["'](\/[^"'\n]*)/gm,

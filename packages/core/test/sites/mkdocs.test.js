@@ -78,6 +78,9 @@ test('the slugs of Python-Markdown', () =>
         '',
         '[](){ #spot }',
         '',
+        '``` { .sh #listing }',
+        '```',
+        '',
         '::: shop.Cart',
         '',
         '--8<-- "CONTRIBUTING.md"',
@@ -86,9 +89,19 @@ test('the slugs of Python-Markdown', () =>
     }),
     {
       'docs/b.md': [
-        ...['light-dark', 'groe_x', '-prune', 'notes_1', '_1', 'tight', 'short', 'cog', 'spot', 'pull-requests'].map(
-          (id) => [`a.md#${id}`, 'resolved docs/a.md'],
-        ),
+        ...[
+          'light-dark',
+          'groe_x',
+          '-prune',
+          'notes_1',
+          '_1',
+          'tight',
+          'short',
+          'cog',
+          'spot',
+          'listing',
+          'pull-requests',
+        ].map((id) => [`a.md#${id}`, 'resolved docs/a.md']),
         ...['light--dark', 'notes-1', 'long', 'shop.Other'].map((id) => [`a.md#${id}`, 'anchor-missing docs/a.md']),
         ...['shop.Cart.add', 'fn:1'].map((id) => [`a.md#${id}`, 'unverifiable']),
       ],
@@ -166,6 +179,17 @@ test('its docs folder may be a symlink', () =>
   expectLinks(site([], { docs: { symlink: 'pages' }, 'pages/b.md': '# Light / dark\n' }), {
     'pages/a.md': [['../b/#light-dark', 'resolved pages/b.md']],
   }));
+
+test('a translation may fall back to English', () =>
+  expectLinks(
+    { 'docs/de/mkdocs.yml': 'site_name: Laden\n', 'docs/en/docs/news.md': '' },
+    {
+      'docs/de/docs/a.md': [
+        ['news.md', 'unverifiable'],
+        ['gone.md', 'target-missing docs/de/docs/gone.md'],
+      ],
+    },
+  ));
 
 test('its release notes are checked', () =>
   expectLinks(site([]), { 'docs/release-notes.md': [['gone.md', 'target-missing docs/gone.md']] }));

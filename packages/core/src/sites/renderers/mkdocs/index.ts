@@ -4,7 +4,7 @@ import type { Anchor } from '../../../documents/anchors.ts';
 import type { Dialect, Doc, Link } from '../../../documents/doc.ts';
 import { childOf, dirOf, isDoc, isOutside, isWithin, joinPath } from '../../../workspace/paths.ts';
 import { below, findAmong, namesFile, realFolder, withoutExtension } from '../../files.ts';
-import { judgeMissing, unverifiable } from '../../missing.ts';
+import { englishOriginal, judgeMissing, unverifiable } from '../../missing.ts';
 import { followUrl, joinRoute, plainRoute, routeBelow } from '../../routes.ts';
 import type { Destination, KnownSite, Renderer } from '../../site.ts';
 import { capturesInProse } from '../../source.ts';
@@ -84,7 +84,8 @@ class MkDocs implements KnownSite {
     const isInDocs = !isOutside(file) && isWithin(file, this.#docs);
     const source = isInDocs ? joinRoute(below(this.#docs, file)) : undefined;
     const written = link.kind === 'html' || source === undefined ? [] : this.#staticsAt(source);
-    const found = findAmong(this.#context, isRewritten && isDoc(path) ? [file] : [...written, ...served]);
+    const candidates = isRewritten && isDoc(path) ? [file] : [...written, ...served];
+    const found = findAmong(this.#context, candidates) ?? englishOriginal(this.#context, candidates);
     if (found) return found;
 
     const [route] = routes;
