@@ -121,3 +121,8 @@ test('baseline previews, writes at once, reports what is no longer needed, and c
   repo.cli(['restore']);
   expect(repo.read('nx-stale.baseline.json')).toBe(first);
 });
+
+test('baseline prints a file name as text', () => {
+  const repo = repository({ '::error::\u001b[2J\n##[x].md': '[x](gone.md)\n' });
+  expect(repo.cli(['baseline']).stdout).toContain('\n  \\::error::\\u001b[2J\\u000a##\\[x].md  BROKEN_REF');
+});

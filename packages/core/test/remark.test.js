@@ -47,6 +47,11 @@ test('offers a repair as the text that is expected in its place', async () => {
   );
 });
 
+test('a link cannot put a terminal escape or a line break in a message', async () => {
+  const [{ reason }] = await lint(repository({ 'a.md': '' }).root, 'a.md', '[x](a%1B%0A.md)');
+  expect(reason).toContain('a\\u001b\\u000a.md does not exist');
+});
+
 test('answers each of two texts of one doc that arrive together', async () => {
   const { root } = repository({ 'a.md': '' });
   const answers = await Promise.all(['[x](no.md)', 'fine'].map((text) => lint(root, 'a.md', text)));
