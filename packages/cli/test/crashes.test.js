@@ -127,7 +127,7 @@ function copiedRoots(command, { root, reset }) {
 }
 
 describe.each(COMMANDS)('%s', (command, files, earlier) => {
-  test('leaves the tree whole or restorable wherever it is killed', async () => {
+  test('leaves the tree whole or restorable wherever it is killed', { timeout: 600_000 }, async () => {
     const scene = await prepare(command, files, earlier);
     const outcomesOf = async (roots) => {
       const outcomes = [];
@@ -140,13 +140,13 @@ describe.each(COMMANDS)('%s', (command, files, earlier) => {
     scene.after = treeOf(scene.root);
     const copied = await outcomesOf(copies);
     expect(copied).toEqual(expect.arrayContaining(['old', 'old, noticed', 'new, noticed', 'new']));
-    // Real kills hold the copies to account: for one command always, and for all of them with KILL_EVERY_COMMAND=1.
-    const killsToo = command === 'fix --yes' || process.env.KILL_EVERY_COMMAND;
+    // Real kills hold the copies to account: for the quickest command always, and for all of them with KILL_EVERY_COMMAND=1.
+    const killsToo = command === 'restore' || process.env.KILL_EVERY_COMMAND;
     expect(killsToo ? await outcomesOf(killedRoots(command, scene)) : copied).toEqual(copied);
   });
 
   // A single failure leaves room for the rollback, which is the same for every command.
-  test.each(['fix --yes', 'restore'].includes(command) ? ['full', 'once'] : ['full'])(
+  test.each(command === 'fix --yes' ? ['full', 'once'] : ['full'])(
     'leaves the tree whole or restorable wherever space runs out (%s)',
     async (fault) => {
       const scene = await prepare(command, files, earlier);

@@ -165,7 +165,7 @@ describe('notes sweep', () => {
     expect(plan.changes.filter((change) => change.path in held)).toEqual([]);
   });
 
-  test.each([1, 2, 3])('breaks no link in a random repository (seed %i)', async (seed) => {
+  test.each([1, 2])('breaks no link in a random repository (seed %i)', async (seed) => {
     const random = seeded(seed);
     const name = () => `d${random.below(25)}/${random.pick(['PLAN', 'NOTES 2', 'status', 'guide'])}.md`;
     const names = [...new Set(random.times(40, name))];

@@ -12,6 +12,9 @@ import { BACKUPS, namesIn, OPEN_FOLDERS, STAGING, STATE, STATE_IGNORE } from './
 const ATTEMPTS = 5;
 const HEARTBEAT_MS = 10_000;
 
+export const busy = ({ pid }: Holder): UsageError =>
+  new UsageError(`another nx-stale command is writing here (process ${pid}); try again when it ends`);
+
 /** Returns the function that releases the lock, which never throws. */
 export async function lock(root: string): Promise<() => void> {
   for (const folder of [STATE, BACKUPS, ...OPEN_FOLDERS]) {
@@ -47,9 +50,7 @@ async function contend(root: string, own: string): Promise<void> {
     announce(root, own);
     const rival = livingRival(root, own);
     if (!rival) return;
-    if (attempt === ATTEMPTS) {
-      throw new UsageError(`another nx-stale command is writing here (process ${rival.pid}); try again when it ends`);
-    }
+    if (attempt === ATTEMPTS) throw busy(rival);
     // Two that start together both step back, and chance lets one of them in.
     fs.rmSync(join(root, own));
     await sleep(10 + Math.random() * 60);

@@ -5,9 +5,10 @@ import { ancestorsOf } from '../workspace/paths.ts';
 import { Backup } from './backup.ts';
 import { type Change, effective, sameBytes } from './change.ts';
 import { Guard } from './guard.ts';
+import { holdersOf } from './holders.ts';
 import { interruptedRun } from './interrupted.ts';
 import { STATE_IGNORE } from './layout.ts';
-import { lock } from './lock.ts';
+import { busy, lock } from './lock.ts';
 import { contentAt, obstacleTo, sameState, stateAt } from './state.ts';
 import { changedSinceRead } from './steps.ts';
 
@@ -24,6 +25,8 @@ export function applyToTree(tree: VirtualTree, changes: readonly Change[]): void
   const wanted = effective(changes);
   if (wanted.length === 0) return;
   const root = rootOf(tree);
+  const writer = holdersOf(root).find(({ isAlive }) => isAlive);
+  if (writer) throw busy(writer);
   const interrupted = interruptedRun(root);
   if (interrupted) throw new UsageError(interrupted.hint);
   const guard = new Guard(root);

@@ -13,6 +13,7 @@ import { applyChanges, transact } from '../../src/transaction/index.ts';
 import { interruptedRun } from '../../src/transaction/interrupted.ts';
 import { previewChanges } from '../../src/transaction/preview.ts';
 import { keepInterrupted } from '../../src/transaction/restore.ts';
+import { applyToTree } from '../../src/transaction/virtual.ts';
 
 const bytes = (text) => (text === null ? null : Buffer.from(text));
 const change = (file, before, after) => ({ path: file, before: bytes(before), after: bytes(after) });
@@ -372,6 +373,7 @@ describe('the lock', () => {
       expect(interruptedRun(repo.root)).toBeUndefined();
       await expect(write(repo)).rejects.toThrow(`another nx-stale command is writing here (process ${process.pid})`);
       await expect(restore({ root: repo.root })).rejects.toThrow('another nx-stale command');
+      expect(() => applyToTree({ root: repo.root }, [change('b.md', null, 'b')])).toThrow('another nx-stale command');
     });
     expect(await write(repo)).toEqual({ backup: '2' });
   });
@@ -428,6 +430,22 @@ describe('after a run that could not even roll back', () => {
     await keepInterrupted(repo.root);
     expect(interruptedRun(repo.root)).toBeUndefined();
   });
+});
+
+test("an Nx Tree gets the disk's refusals, and is then left as it was", () => {
+  const { root } = workspace({ out: { symlink: '../outside' } });
+  const files = new Map([['a.md', bytes('a')]]);
+  const tree = {
+    root,
+    read: (name) => files.get(name) ?? null,
+    write: files.set.bind(files),
+    delete: files.delete.bind(files),
+  };
+  const removal = change('a.md', 'a', null);
+  expect(() => applyToTree(tree, [removal, change('out/x.md', null, 'x')])).toThrow('outside the workspace');
+  expect(() => applyToTree(tree, [removal, change('b.md', 'old', 'new')])).toThrow('b.md changed after it was read');
+  applyToTree(tree, [removal, change('b.md', null, 'b')]);
+  expect([...files]).toEqual([['b.md', bytes('b')]]);
 });
 
 test('a preview is a diff that can only be read', () => {
