@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { json, lines } from '../tools/testing/repository.js';
 import { CHECKED, each, HOSTS, monorepo } from './support/monorepo.js';
+import { nxWorkspace } from './support/workspace.js';
 
 // `touched` is the project that holds the changed file. Its own build is rightly selected, and no other may be.
 const CHANGES = [
@@ -84,4 +85,15 @@ describe.each(HOSTS)('$name', (host) => {
     });
     await expectFailure('nx-stale: nx.json: targetDefaults "stale" replaces the inferred "inputs"');
   });
+});
+
+test('on Nx 22, a command in targetDefaults cannot pass for the check', async () => {
+  const workspace = await nxWorkspace(
+    {},
+    { nx: 22, nxJson: { targetDefaults: { stale: { command: 'node --version' } } } },
+  );
+  workspace.write({ 'README.md': '# New' });
+  const { status, output } = await workspace.nx(['affected', '-t', 'stale']);
+  expect(status).not.toBe(0);
+  expect(output).toContain('targetDefaults "stale" replaces the inferred "command"');
 });

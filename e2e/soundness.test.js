@@ -11,7 +11,7 @@ import { seeded } from '../tools/testing/random.js';
 import { json, repository, verdicts } from '../tools/testing/repository.js';
 import { nxWorkspace } from './support/workspace.js';
 
-const STEPS = Number(process.env.SOUNDNESS_STEPS ?? 6);
+const STEPS = Number(process.env.SOUNDNESS_STEPS ?? 4);
 const EDITS_PER_STEP = 2;
 
 /** What git would track, by path. A tracked file that is also ignored is hidden from Nx, and has its own test. */

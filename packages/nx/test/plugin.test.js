@@ -165,6 +165,7 @@ describe('errors', () => {
       defaults({ stale: { inputs: ['...'] } }, { nx: '22.7.0' }),
       'targetDefaults "stale" replaces the inferred "inputs"',
     ],
+    [defaults({ stale: { command: 'echo' } }, { nx: '22.7.0' }), 'replaces the inferred "command"'],
     [defaults({ 'nx-stale:check': { inputs: [] } }), 'targetDefaults "nx-stale:check"'],
     [defaults({ 'st*': { dependsOn: ['^build'] } }), 'targetDefaults "st*" replaces the inferred "dependsOn"'],
     [defaults({ 'nx:noop': { dependsOn: [] } }, { nx: '23.0.0' }), 'targetDefaults "nx:noop"'],
@@ -192,6 +193,7 @@ describe('errors', () => {
   test.each([
     [defaults({ stale: { cache: true, options: { failOn: 'advisory' } }, build: { inputs: [] } })],
     [defaults({ stale: { inputs: ['...', { env: 'X' }] } })],
+    [defaults({ stale: { command: 'echo' } })],
     [defaults({ stale: { executor: 'other:lint', inputs: [] } })],
     [defaults({ stale: {}, 'stale-history': {}, '*': { inputs: [] } })],
     [manifest({ scripts: { stale: 'echo' }, nx: { includedScripts: [] } })],

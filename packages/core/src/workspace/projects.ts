@@ -85,9 +85,9 @@ export function projectAt(workspace: Workspace, root: string): Project | undefin
   });
 }
 
-/** Every project, by root. It is not recorded. */
+/** Every project, by root. Any manifest can change the answer, so a project's own task must not ask. */
 export function allProjects(workspace: Workspace): Project[] {
-  const manifests = ['package.json', 'project.json'].flatMap((name) => workspace.tree.named(name));
+  const manifests = ['package.json', 'project.json'].flatMap((name) => workspace.glob(`**/${name}`));
   return [...new Set(manifests.map(dirOf))].sort().flatMap((root) => projectAt(workspace, root) ?? []);
 }
 

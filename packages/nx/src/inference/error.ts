@@ -9,6 +9,7 @@ import { EVERY_FILE } from './targets.ts';
 import { namerFor, type Projects, TAG, WORKSPACE_ROOT } from './virtual.ts';
 
 const EXECUTOR = 'nx-stale:error';
+const SPARE = 'plugin-error';
 
 export async function errorProject(
   root: string,
@@ -20,14 +21,15 @@ export async function errorProject(
   const name = tree ? namerFor(new Workspace(tree))(WORKSPACE_PROJECT) : WORKSPACE_PROJECT;
   // The cause is not an option, because Nx reads `{…}` in those.
   const target = { executor: EXECUTOR, cache: false, inputs: [EVERY_FILE], metadata: { description: cause } };
-  if (!defaultsFor(host, targetName, EXECUTOR).some(({ entry }) => entry.inputs !== undefined)) {
+  const overrides = (field: string): boolean =>
+    defaultsFor(host, targetName, EXECUTOR).some(({ entry }) => entry[field] !== undefined);
+  if (!overrides('inputs') && !overrides('command')) {
     return { [WORKSPACE_ROOT]: { name, tags: [TAG], targets: { [targetName]: target } } };
   }
-  // `targetDefaults` replaces these inputs too. Nx still selects a task that has its own hasher, and a project in
-  // which any other target has them.
-  const targets = {
-    [targetName]: { ...target, executor: 'nx-stale:overridden' },
-    'every-file': { executor: 'nx:noop', inputs: [EVERY_FILE] },
-  };
-  return { [WORKSPACE_ROOT]: { name, tags: [TAG], targets } };
+  // `targetDefaults` applies to this target too. Without its inputs, Nx still selects a task that has its own hasher,
+  // and a project in which another target has them. Without its executor, it still fails if a dependency does.
+  const overridden = overrides('command')
+    ? { ...target, dependsOn: [SPARE] }
+    : { ...target, executor: 'nx-stale:overridden' };
+  return { [WORKSPACE_ROOT]: { name, tags: [TAG], targets: { [targetName]: overridden, [SPARE]: target } } };
 }

@@ -31,9 +31,12 @@ export function defaultsFor(
   const keys = [...new Set([executor, name, ...globs])];
   // Nx takes the first key that applies. One with a filter may not apply, and then the next does.
   const last = keys.slice(0, 2).findIndex((key) => entriesAt(key).some(({ filter }) => filter === undefined));
+  // It passes over an entry that runs something else, except that Nx 22 does not know `command` for that.
+  const applies = (entry: Record<string, unknown>): boolean =>
+    !runsSomethingElse(host.major < 23 ? { executor: entry.executor } : entry, executor);
   return (last < 0 ? keys : keys.slice(0, last + 1))
     .flatMap((key) => entriesAt(key).map((entry) => ({ key, entry })))
-    .filter(({ entry }) => !runsSomethingElse(entry, executor));
+    .filter(({ entry }) => applies(entry));
 }
 
 /** One line that names the first entry of `targetDefaults` that breaks a target. */
@@ -41,10 +44,13 @@ export function overrideInDefaults(host: Host, { targetName, historyTargetName }
   const executors = host.selects === 'projects' ? [EXECUTORS.check, 'nx:noop'] : [EXECUTORS.check];
   const inCheck = executors
     .flatMap((executor) => defaultsFor(host, targetName, executor))
-    .map(({ key, entry }) => ({ key, field: ['inputs', 'dependsOn'].find((list) => replaces(entry[list], host)) }));
+    .map(({ key, entry }) => ({
+      key,
+      field: ['command', 'inputs', 'dependsOn'].find((list) => replaces(entry[list], host)),
+    }));
   const inHistory = defaultsFor(host, historyTargetName, EXECUTORS.history).map(({ key, entry }) => ({
     key,
-    field: replaces(entry.inputs, host) ? 'inputs' : entry.cache === true ? 'cache' : undefined,
+    field: entry.cache === true ? 'cache' : ['command', 'inputs'].find((name) => replaces(entry[name], host)),
   }));
   const found = [...inCheck, ...inHistory].find(({ field }) => field);
   return found && `nx.json: targetDefaults "${found.key}" replaces the inferred "${found.field}"; ${REMEDY}`;

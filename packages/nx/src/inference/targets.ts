@@ -2,7 +2,7 @@
 import type { TargetConfiguration } from '@nx/devkit';
 import { reportPath, HISTORY_REPORT, taskId } from '#core/task-reports/files.ts';
 import { STATE } from '#core/transaction/layout.ts';
-import { childOf } from '#core/workspace/paths.ts';
+import { ancestorsOf, childOf } from '#core/workspace/paths.ts';
 import { pathPattern } from '#core/workspace/patterns.ts';
 import { digestVariable, GUARD_VARIABLE } from '../digests.ts';
 import type { TargetNames } from '../options.ts';
@@ -62,6 +62,14 @@ export function workspaceProject(name: string, layout: Layout): Projects {
 const allowingQuotes = (pattern: string): string =>
   pattern.includes('*') ? pattern.replace(/^(?!\*)/, '*').replace(/(?<!\*)$/, '*') : pattern;
 
+/** Leaves out what a whole folder's pattern covers. Nx tests each pattern against each changed file. */
+function withoutCovered(patterns: readonly string[]): string[] {
+  const known = new Set(patterns);
+  const isCovered = (pattern: string): boolean =>
+    ancestorsOf(pattern).some((dir) => childOf(dir, '**/*') !== pattern && known.has(childOf(dir, '**/*')));
+  return patterns.filter((pattern) => !isCovered(pattern));
+}
+
 function fileInputs(
   { root, nxRoot, ownPatterns, patterns }: CheckedProject,
   host: Host,
@@ -69,9 +77,10 @@ function fileInputs(
   // Nx pastes the root into a glob as it is.
   const isPlain = pathPattern(nxRoot) === nxRoot;
   const all = isPlain ? patterns : [...patterns, ...ownPatterns.map((glob) => childOf(pathPattern(root), glob))];
+  const needed = withoutCovered(all);
   return [
     isPlain ? ownPatterns.map((glob) => `{projectRoot}/${glob}`) : [],
-    [...new Set(host.major < 23 ? all.map(allowingQuotes) : all)].map((glob) => `{workspaceRoot}/${glob}`),
+    [...new Set(host.major < 23 ? needed.map(allowingQuotes) : needed)].map((glob) => `{workspaceRoot}/${glob}`),
   ];
 }
 
