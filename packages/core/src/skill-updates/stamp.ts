@@ -13,9 +13,8 @@ const replaced = (text: string, { start, end }: Span, version: string): string =
 
 /** A skill with no version in its front matter gets none: `sync-state.json` holds it. */
 export function stampFrontMatter(text: string, file: string, version: string): string {
-  const { scalar } = frontMatterOf(text, file);
-  return [scalar('library_version'), scalar('metadata', 'library_version')]
-    .flatMap((span) => (span && span.value !== version ? [span] : []))
+  return frontMatterOf(text, file)
+    .versions.filter(({ value }) => value !== version)
     .sort((a, b) => b.start - a.start)
     .reduce((result, span) => replaced(result, span, version), text);
 }

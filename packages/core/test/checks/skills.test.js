@@ -287,6 +287,7 @@ describe('validity', () => {
   const utf16 = (it) => Buffer.from(`\uFEFF${it}`, 'utf16le');
   test.each([
     ['CRLF', (it) => it.replaceAll('\n', '\r\n')],
+    ['CR', (it) => it.replaceAll('\n', '\r')],
     ['a BOM', (it) => `\uFEFF${it}`],
     ['UTF-16', utf16],
     ['UTF-16, big-endian', (it) => utf16(it).swap16()],
@@ -409,6 +410,7 @@ describe('the inputs of a task', () => {
   const others = [
     'packages/tax/package.json',
     'packages/tax/src/rate.ts',
+    'packages/tax/skills/rates/SKILL.md',
     'packages/ship/package.json',
     'packages/ship/src/box.ts',
   ];
@@ -421,6 +423,7 @@ describe('the inputs of a task', () => {
       ['library: acme-cart'],
       ['packages/tax/package.json', 'packages/ship/package.json'],
     ],
+    ["a sibling's skill", ['requires: [rates]'], ['packages/tax/skills/rates/SKILL.md']],
     ['what no package can be called', ['library: Acme Cart'], []],
   ])('for a skill about %s', async (_, frontMatter, selecting) => {
     const files = { ...Object.fromEntries(others.map((file) => [file, json({ name: 'ship' })])), ...TAX };
@@ -428,6 +431,18 @@ describe('the inputs of a task', () => {
     const [task] = await runTasks(await openContext({ root: repo.root, only: ['skills'], recording: true }));
     expect(others.filter((file) => picomatch.isMatch(file, task.patterns, { dot: true }))).toEqual(selecting);
   });
+});
+
+test('a second run, from the cache, gives the same report', async () => {
+  const tree = { '_artifacts/skill_tree.yaml': 'library: { version: 0.9.0 }\nskills: [{ slug: checkout }]\n' };
+  const repo = workspace(shop([V1, 'loop: &loop [*loop]', 'requires: [gone]', ...sources('src/gone.ts')], tree));
+  const first = await run(repo, { all: true });
+  expect(first.findings.map(({ reason }) => reason)).toEqual([
+    'source-missing',
+    'artifact-drift',
+    'requires-unresolved',
+  ]);
+  expect(await run(repo, { all: true })).toEqual(first);
 });
 
 describe('--published', () => {

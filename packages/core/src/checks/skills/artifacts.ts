@@ -3,6 +3,7 @@ import { compareText, groupBy, isRecord, stringsIn } from '../../collections.ts'
 import type { Context } from '../../context.ts';
 import { Unreadable } from '../../errors.ts';
 import { childOf, joinPath } from '../../workspace/paths.ts';
+import { decode } from '../../workspace/text.ts';
 import { parseYaml } from '../../workspace/yaml.ts';
 import { packageAt } from './packages.ts';
 import type { Skill, SkillPlace } from './skill.ts';
@@ -37,20 +38,21 @@ const textOf = (value: unknown): string | undefined => (typeof value === 'string
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const lastFolder = (path: string): string => path.replace(/\/?SKILL\.md$/, '').replace(/.*\//, '');
 
-export const subjectOf = ({ slug, name, path }: ArtifactEntry): string => slug ?? name ?? path ?? '';
+export const subjectOf = ({ slug, name, path }: Planned): string => slug ?? name ?? path ?? '';
 
-export function artifactsIn({ workspace }: Context, parent: string): Artifacts {
+export function artifactsIn({ workspace, library }: Context, parent: string): Artifacts {
   return workspace.memo(`artifacts ${parent}`, () => {
     const dir = childOf(parent, '_artifacts');
     const files = [...workspace.glob('*domain_map.yaml', dir), ...workspace.glob('*skill_tree.yaml', dir)].sort();
     const found = { entries: [] as ArtifactEntry[], ignoredPackages: [] as string[], unreadable: [] as Unreadable[] };
     for (const file of files) {
       try {
-        const data = parseYaml(workspace.text(file) ?? '', file);
-        if (!isRecord(data)) throw new Unreadable(file, 'malformed', 'it is not a YAML mapping');
-        found.entries.push(...entriesOf(file, data));
-        const ignored = listOf(isRecord(data.coverage) && data.coverage.ignored_packages);
-        found.ignoredPackages.push(...ignored.flatMap((item) => textOf(isRecord(item) ? item.name : item) ?? []));
+        const bytes = workspace.read(file) ?? Buffer.alloc(0);
+        const { entries, ignoredPackages } = library.derive('artifact', bytes, () =>
+          parseArtifact(decode(bytes), file),
+        );
+        found.entries.push(...entries.map((entry) => ({ ...entry, artifact: file })));
+        found.ignoredPackages.push(...ignoredPackages);
       } catch (error) {
         if (!(error instanceof Unreadable)) throw error;
         found.unreadable.push(error);
@@ -65,13 +67,24 @@ export function artifactsIn({ workspace }: Context, parent: string): Artifacts {
   });
 }
 
-function entriesOf(artifact: string, data: Record<string, unknown>): ArtifactEntry[] {
+type Planned = Omit<ArtifactEntry, 'artifact'>;
+
+function parseArtifact(text: string, file: string): { entries: Planned[]; ignoredPackages: string[] } {
+  const data = parseYaml(text, file);
+  if (!isRecord(data)) throw new Unreadable(file, 'malformed', 'it is not a YAML mapping');
+  const ignored = listOf(isRecord(data.coverage) && data.coverage.ignored_packages);
+  return {
+    entries: entriesOf(data),
+    ignoredPackages: ignored.flatMap((item) => textOf(isRecord(item) ? item.name : item) ?? []),
+  };
+}
+
+function entriesOf(data: Record<string, unknown>): Planned[] {
   const version = textOf(isRecord(data.library) && data.library.version);
   const entries = listOf(data.skills).map((entry) => (isRecord(entry) ? entry : {}));
   const spansPackages = new Set(entries.flatMap((entry) => textOf(entry.package) ?? [])).size > 1;
   return entries
     .map((entry, index) => ({
-      artifact,
       index,
       version,
       spansPackages,
@@ -130,7 +143,7 @@ export function disagreementsWith(context: Context, skill: Skill): Disagreement[
     const planned = new Set(entry.sources);
     const isSame = planned.size === sources.size && entry.sources.every((source) => sources.has(source));
     const found: Disagreement[] = [];
-    if (Array.isArray(skill.frontMatter.data.sources) && planned.size > 0 && !isSame) {
+    if (skill.frontMatter.sources && planned.size > 0 && !isSame) {
       found.push({ entry, about: 'sources' });
     }
     if (entry.version && skill.version && entry.version !== skill.version.value)

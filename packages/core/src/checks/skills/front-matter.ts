@@ -11,33 +11,42 @@ export interface Value extends Place, Span {
   value: string;
 }
 
+/** Plain JSON, since it is cached by the file's content. */
 export interface FrontMatter {
   /** Why there is none to read. The other members are then empty. */
   fault?: string;
-  data: Record<string, unknown>;
   /** Where the body begins. */
   end: number;
-  scalar(...path: string[]): Value | undefined;
-  /** A lone scalar counts as a list of one. */
-  list(key: string): Value[];
+  name?: Value;
+  description?: Value;
+  type?: Value;
+  library?: Value;
+  /** Each `library_version`, the one that wins first. */
+  versions: Value[];
+  /** Undefined when there is no such key. A lone scalar counts as a list of one. */
+  sources?: Value[];
+  requires?: Value[];
+  /** The keys whose value is not the map or list of strings that it should be. */
+  misshapen: string[];
 }
 
 const BLOCK = /^(---[ \t]*\r?\n)([^]*?)(?<=\n)---[ \t]*(?:\r?\n|$)/;
 
-const faulty = (fault: string, end = 0): FrontMatter => ({
-  fault,
-  data: {},
-  end,
-  scalar: () => undefined,
-  list: () => [],
-});
+const faulty = (fault: string, end = 0): FrontMatter => ({ fault, end, versions: [], misshapen: [] });
+
+function misshapenKeys({ metadata, sources, requires }: Record<string, unknown>): string[] {
+  const areTexts = (items: unknown): boolean => Array.isArray(items) && items.every((item) => typeof item === 'string');
+  return Object.entries({ metadata: isRecord(metadata) ? Object.values(metadata) : metadata && {}, sources, requires })
+    .filter(([, items]) => items && !areTexts(items))
+    .map(([key]) => key);
+}
 
 export const parseYamlNodes = (yaml: string): Document =>
   parseDocument(yaml, { schema: 'failsafe', uniqueKeys: false, logLevel: 'silent', prettyErrors: false });
 
 /** Throws `Unreadable` past a limit on YAML. */
 export function frontMatterOf(text: string, file: string): FrontMatter {
-  const [block, opening = '', yaml = ''] = BLOCK.exec(text) ?? [];
+  const [block, opening = '', yaml = ''] = BLOCK.exec(text.replace(/\r(?!\n)/g, '\n')) ?? [];
   if (block === undefined) return faulty('it has no front matter');
   const pointAt = locator(block);
   let data: unknown;
@@ -60,14 +69,23 @@ export function frontMatterOf(text: string, file: string): FrontMatter {
     const { line, column } = pointAt(start);
     return { value, line, column, start, end: start + yaml.slice(node.range[0], node.range[1]).trimEnd().length };
   };
+  const scalar = (...path: string[]): Value | undefined => valueOf(document.getIn(path, true));
+  const inBothPlaces = (key: string): Value[] => [scalar('metadata', key), scalar(key)].flatMap((it) => it ?? []);
+  const list = (key: string): Value[] | undefined => {
+    const node = document.get(key, true);
+    const items = (isSeq(node) ? node.items : [node]).flatMap((item) => valueOf(item) ?? []);
+    return isSeq(node) || items.length > 0 ? items : undefined;
+  };
   return {
-    data,
     end: block.length,
-    scalar: (...path) => valueOf(document.getIn(path, true)),
-    list(key) {
-      const node = document.get(key, true);
-      return (isSeq(node) ? node.items : [node]).flatMap((item) => valueOf(item) ?? []);
-    },
+    name: scalar('name'),
+    description: scalar('description'),
+    type: inBothPlaces('type')[0],
+    library: inBothPlaces('library')[0],
+    versions: inBothPlaces('library_version'),
+    sources: list('sources'),
+    requires: list('requires'),
+    misshapen: misshapenKeys(data),
   };
 }
 

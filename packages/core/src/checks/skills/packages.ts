@@ -1,5 +1,6 @@
+import { groupBy } from '../../collections.ts';
 import type { Context } from '../../context.ts';
-import { dirOf } from '../../workspace/paths.ts';
+import { childOf, dirOf } from '../../workspace/paths.ts';
 import { manifestAt, MEMBER_LISTS, projectAt } from '../../workspace/projects.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import { skipTest } from '../skip.ts';
@@ -20,17 +21,19 @@ export function packageAt(workspace: Workspace, dir: string): Package {
   return { dir, name: textOf(manifest.name), version: textOf(manifest.version), isPrivate: manifest.private === true };
 }
 
+const WHAT_MAKES_PACKAGES = ['**/package.json', '**/project.json', '**/.gitignore', '**/.nxignore', ...MEMBER_LISTS];
+
 const isOurs = (workspace: Workspace, dir: string): boolean => dir === '.' || projectAt(workspace, dir) !== undefined;
 
 /** Read off the record, or every skill would depend on every package. */
-function foldersByName(context: Context): Map<string | undefined, string> {
+function folderNamed(context: Context, name: string): string | undefined {
   const isSkipped = skipTest(context);
-  return context.workspace.memo('packages by name', () => {
-    const unrecorded = new Workspace(context.workspace.tree);
-    const manifests = unrecorded.tree.named('package.json').filter((path) => !isSkipped(path));
-    const dirs = manifests.map(dirOf).filter((dir) => isOurs(unrecorded, dir));
-    return new Map(dirs.toReversed().map((dir) => [packageAt(unrecorded, dir).name, dir]));
+  const { unrecorded, folders } = context.workspace.memo('packages by name', () => {
+    const workspace = new Workspace(context.workspace.tree);
+    const dirs = workspace.tree.named('package.json').map(dirOf);
+    return { unrecorded: workspace, folders: groupBy(dirs, (dir) => packageAt(workspace, dir).name) };
   });
+  return folders.get(name)?.find((dir) => !isSkipped(childOf(dir, 'package.json')) && isOurs(unrecorded, dir));
 }
 
 /**
@@ -40,8 +43,8 @@ function foldersByName(context: Context): Map<string | undefined, string> {
 export function packageNamed(context: Context, name: string): Package | undefined {
   if (!isPackageName(name)) return undefined;
   const { workspace } = context;
-  const dir = foldersByName(context).get(name);
-  const patterns = dir === undefined ? ['**/package.json', '**/project.json', ...MEMBER_LISTS] : [];
+  const dir = folderNamed(context, name);
+  const patterns = dir === undefined ? WHAT_MAKES_PACKAGES : [];
   workspace.noteChoice(`package ${name}`, dir ?? '', patterns);
   // Asking again puts on the record what makes that folder a package.
   return dir !== undefined && isOurs(workspace, dir) ? packageAt(workspace, dir) : undefined;

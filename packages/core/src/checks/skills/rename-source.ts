@@ -41,7 +41,7 @@ export function renameSourceEdits(context: Context, skillFile: string, oldSource
   const skill = readSkill(context, skillFile);
   if (!skill) return [];
   const source = renamedSource(context, skill, oldSource, newPath);
-  const spans = skill.frontMatter.list('sources').filter(({ value }) => value === oldSource);
+  const spans = (skill.frontMatter.sources ?? []).filter(({ value }) => value === oldSource);
   if (spans.length === 0) return [];
   return [
     ...editsAt(skillFile, skill.text, spans, (old) => scalarLike(old, source)),

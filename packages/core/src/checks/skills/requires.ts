@@ -1,7 +1,10 @@
 // One skill's reference to another: `path`, in the same package or a sibling, or `package#path`.
+import { groupBy } from '../../collections.ts';
 import type { Context } from '../../context.ts';
 import { isGlob } from '../../workspace/globs.ts';
 import { isOutside, joinPath } from '../../workspace/paths.ts';
+import { pathPattern } from '../../workspace/patterns.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import { isPackageName, packageNamed } from './packages.ts';
 import type { SkillPlace } from './skill.ts';
 
@@ -22,5 +25,20 @@ export function resolveSkillRef(context: Context, from: SkillPlace, written: str
     return owner && within(joinPath(owner.dir, 'skills'));
   }
   const own = within(from.skillsDir);
-  return own.length > 0 ? own : workspace.glob(`**/skills/${path}`);
+  return own.length > 0 ? own : skillsAt(workspace, path);
+}
+
+/** The files at this path below any `skills` folder. A glob for each would go through every skill each time. */
+function skillsAt(workspace: Workspace, path: string): string[] {
+  const index = workspace.memo('skills by path', () => {
+    const tails = workspace.tree
+      .named('SKILL.md')
+      .flatMap((file) =>
+        [...file.matchAll(/(?<=^|\/)skills\//g)].map((match) => ({ file, tail: file.slice(match.index) })),
+      );
+    return groupBy(tails, ({ tail }) => tail);
+  });
+  const files = (index.get(`skills/${path}`) ?? []).map(({ file }) => file);
+  workspace.noteChoice(`skills at ${path}`, files.join('\0'), [`**/skills/${pathPattern(path)}`]);
+  return files;
 }

@@ -2,6 +2,7 @@ import type { Context } from '../../context.ts';
 import { LIMITS } from '../../limits.ts';
 import { refuseOver } from '../../workspace/disk.ts';
 import { ancestorsOf, childOf, dirOf, nameOf, relativePath } from '../../workspace/paths.ts';
+import { decode } from '../../workspace/text.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type FrontMatter, frontMatterOf, type Value } from './front-matter.ts';
 
@@ -45,23 +46,23 @@ export function placeOf(workspace: Workspace, file: string): SkillPlace {
 }
 
 /** Undefined unless the path leads to a file. Throws `Unreadable`. */
-export function readSkill({ workspace }: Context, file: string): Skill | undefined {
+export function readSkill({ workspace, library }: Context, file: string): Skill | undefined {
   return workspace.memo(`skill ${file}`, () => {
-    const text = workspace.text(file);
-    if (text === undefined) return undefined;
-    refuseOver(LIMITS.docBytes, file, text.length);
-    const frontMatter = frontMatterOf(text, file);
-    const field = (key: string): Value | undefined => frontMatter.scalar('metadata', key) ?? frontMatter.scalar(key);
+    const bytes = workspace.read(file);
+    if (!bytes) return undefined;
+    refuseOver(LIMITS.docBytes, file, bytes.length);
+    const text = decode(bytes);
+    const frontMatter = library.derive('skill', bytes, () => frontMatterOf(text, file));
     return {
       ...placeOf(workspace, file),
       text,
       frontMatter,
       body: text.slice(frontMatter.end).replaceAll('\r\n', '\n'),
-      name: frontMatter.scalar('name')?.value,
-      library: field('library'),
-      version: field('library_version'),
-      sources: [...new Map(frontMatter.list('sources').map((source) => [source.value, source])).values()],
-      requires: frontMatter.list('requires'),
+      name: frontMatter.name?.value,
+      library: frontMatter.library,
+      version: frontMatter.versions[0],
+      sources: [...new Map(frontMatter.sources?.map((source) => [source.value, source])).values()],
+      requires: frontMatter.requires ?? [],
     };
   });
 }
