@@ -82,7 +82,7 @@ test('two shards of the GitHub workflow together give the findings of one full r
   expect(new Set(ran.flat()).size).toBe(CHECKED.length);
 
   expect((await shell(workspace, step('report', 'Check history'))).status).toBe(0);
-  const [merged, full] = [await reportOf(workspace, 'report'), await reportOf(workspace, 'check')];
+  const [merged, full] = [await reportOf(workspace, 'report'), await reportOf(workspace, 'check', '--published')];
   expect(merged.summary.blocking).toBe(4);
   expect(merged).toEqual(full);
 
