@@ -23,8 +23,10 @@ export async function diagnoseQuote(inquiry: Inquiry, { file, line, column }: Fi
   switch (result.verdict) {
     case 'source-missing': {
       const { target, sameButForCase: other } = result;
-      const lead = other ? { target: other, isCertain: true } : await traceSource(inquiry, file, quote, target);
-      return lead && { evidence: lead.evidence, cause: causeOf(lead), repair: repoint(context, file, quote, lead) };
+      const lead = other
+        ? { target: other, isCertain: true }
+        : await searchByName(inquiry, file, target, await traceQuote(inquiry, file, quote));
+      return lead && repairQuote(context, file, quote, lead);
     }
     case 'quote-moved': {
       const gap = ({ first }: LineRange): number => Math.abs(first - range.first);
@@ -41,11 +43,13 @@ export async function diagnoseQuote(inquiry: Inquiry, { file, line, column }: Fi
 
 const atLines = (ref: string, range: LineRange): string => ref.replace(/(?<=#)[^#]*$/, (old) => withLines(old, range));
 
-async function traceSource(inquiry: Inquiry, doc: string, quote: Quote, missing: string): Promise<Lead | undefined> {
-  const { context, archive } = inquiry;
+export async function traceQuote({ context, archive }: Inquiry, doc: string, quote: Quote): Promise<Lead | undefined> {
   const path = withSlashes(parseUrl(quote.ref).path);
-  const known = archive && (await traceReference(context, archive, doc, (from) => [pathFrom(from, path)]));
-  return searchByName(inquiry, doc, missing, known);
+  return archive && traceReference(context, archive, doc, (from) => [pathFrom(from, path)]);
+}
+
+export function repairQuote(context: Context, doc: string, quote: Quote, lead: Lead): Diagnosis {
+  return { evidence: lead.evidence, cause: causeOf(lead), repair: repoint(context, doc, quote, lead) };
 }
 
 function repoint(context: Context, doc: string, quote: Quote, { target, isCertain }: Lead): Repair {

@@ -15,7 +15,7 @@ import { isWithin } from '../workspace/paths.ts';
 import { Draft } from './draft.ts';
 import { type Mention, remainingMentions } from './mentions.ts';
 import { type Move, recentMoves } from './moves.ts';
-import { strayLinks } from './strays.ts';
+import { strayReferences } from './strays.ts';
 
 export interface PlanOptions {
   cwd?: string;
@@ -96,7 +96,7 @@ async function repairsOnOffer(
   options: PlanOptions,
 ): Promise<Finding[]> {
   const archive = selectedChecks(context).includes('links') ? await archiveOf(context) : undefined;
-  const strays = archive ? await strayLinks({ context, archive, moves }, docsAmong(context, files)) : [];
+  const strays = archive ? await strayReferences({ context, archive, moves }, docsAmong(context, files)) : [];
   const byPlace = new Map<string, Finding>();
   for (const finding of [...strays, ...findings]) {
     const place = [finding.file, finding.line, finding.column, finding.ref].join('\0');

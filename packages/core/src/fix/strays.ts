@@ -2,15 +2,18 @@
 // route need not name its file. Both show when the link is resolved as it was before the move.
 import { readDoc } from '../checks/docs.ts';
 import { destinationOf } from '../checks/links/resolve.ts';
+import { judgeQuote } from '../checks/quotes/judge.ts';
 import type { Context } from '../context.ts';
+import type { Diagnosis } from '../diagnosis/diagnosis.ts';
 import { guarded } from '../diagnosis/guard.ts';
 import { repairLink, traceLink } from '../diagnosis/links.ts';
+import { repairQuote, traceQuote } from '../diagnosis/quotes.ts';
 import { targetOf } from '../diagnosis/rewrite.ts';
 import { type Lead, movedPart } from '../diagnosis/trace.ts';
-import type { Link } from '../documents/doc.ts';
+import type { Link, Quote } from '../documents/doc.ts';
 import { unlessUnreadable } from '../errors.ts';
 import { classify } from '../findings/classify.ts';
-import type { Finding } from '../findings/finding.ts';
+import type { Finding, Problem } from '../findings/finding.ts';
 import { suppress } from '../findings/suppress.ts';
 import type { Archive } from '../history/archive.ts';
 import { describeSteps, fateOf } from '../history/fate.ts';
@@ -28,19 +31,21 @@ interface Search {
 }
 
 /** As findings with their repairs. They never reach a report. */
-export async function strayLinks(search: Search, docs: readonly string[]): Promise<Finding[]> {
-  const found = docs.flatMap((doc) =>
-    (unlessUnreadable(() => readDoc(search.context, doc))?.links ?? [])
-      .filter(({ url }) => !url.startsWith('#'))
-      .map((link) => strayFinding(search, doc, link)),
-  );
+export async function strayReferences(search: Search, docs: readonly string[]): Promise<Finding[]> {
+  const found = docs.flatMap((file) => {
+    const { links = [], quotes = [] } = unlessUnreadable(() => readDoc(search.context, file)) ?? {};
+    return [
+      ...links.filter(({ url }) => !url.startsWith('#')).map((link) => strayLink(search, file, link)),
+      ...quotes.map((quote) => strayQuote(search, file, quote)),
+    ];
+  });
   return suppress(
     search.context,
     (await Promise.all(found)).filter((finding) => finding !== undefined),
   ).kept;
 }
 
-async function strayFinding(search: Search, file: string, link: Link): Promise<Finding | undefined> {
+async function strayLink(search: Search, file: string, link: Link): Promise<Finding | undefined> {
   const { context } = search;
   const destination = destinationOf(context, file, link);
   const { verdict } = destination;
@@ -53,12 +58,43 @@ async function strayFinding(search: Search, file: string, link: Link): Promise<F
   const lead = isTraced ? traced : await leadFromMoves(search, file, link);
   if (!lead) return undefined;
 
-  const { evidence = '', cause, repair } = await repairLink(search, file, link, lead);
   const { line, column, url: ref } = link;
   const reason = verdict === 'route-missing' || verdict === 'target-ignored' ? verdict : 'target-missing';
-  const problem = { code: 'BROKEN_REF', reason, file, line, column, ref, target: lead.was?.target, evidence } as const;
-  const finding = classify(context, problem, ownerOf(context.workspace, file)?.name ?? WORKSPACE_PROJECT);
-  return { ...finding, cause: cause ?? finding.cause, repair: guarded(context, repair) };
+  const problem: Problem = {
+    code: 'BROKEN_REF',
+    reason,
+    file,
+    line,
+    column,
+    ref,
+    target: lead.was?.target,
+    evidence: '',
+  };
+  return findingOf(context, problem, await repairLink(search, file, link, lead));
+}
+
+/** The marker of a doc that moved up can climb out of the root. */
+async function strayQuote(search: Search, file: string, quote: Quote): Promise<Finding | undefined> {
+  const { context } = search;
+  const lead = judgeQuote(context, file, quote).verdict === 'unverifiable' && (await traceQuote(search, file, quote));
+  if (!lead || !lead.hasWorked || lead.evidence === undefined) return undefined;
+  const { line, column, ref } = quote;
+  const problem: Problem = {
+    code: 'QUOTE_DRIFT',
+    reason: 'source-missing',
+    file,
+    line,
+    column,
+    ref,
+    target: lead.was?.target,
+    evidence: '',
+  };
+  return findingOf(context, problem, repairQuote(context, file, quote, lead));
+}
+
+function findingOf(context: Context, problem: Problem, { evidence = '', cause, repair }: Diagnosis): Finding {
+  const finding = classify(context, problem, ownerOf(context.workspace, problem.file)?.name ?? WORKSPACE_PROJECT);
+  return { ...finding, evidence, cause: cause ?? finding.cause, repair: guarded(context, repair) };
 }
 
 /** That `/docs/a` named a file long ago says little, when it may be a route of a site whose rules are not known. */

@@ -126,6 +126,10 @@ describe('safe', () => {
         commits: [{ ...readme(quote('./a.js#L1-L3')), 'a.js': CODE }, moved('a.js', 'my lib/b.js', `//\n${CODE}`)],
         fixed: readme(quote('./my lib/b.js#L2-L4')),
       },
+      'a quote that a move led out of the root': {
+        commits: [{ 'x/a.md': quote('../a.js#L1-L3'), 'a.js': CODE }, moved('x/a.md', 'a.md', quote('../a.js#L1-L3'))],
+        fixed: { 'a.md': quote('a.js#L1-L3') },
+      },
       'an inline path': {
         commits: [{ ...readme('See `lib/a.js:2`.'), 'lib/a.js': CODE }, moved('lib/a.js', 'src/b.js', CODE)],
         fixed: readme('See `src/b.js:2`.'),
