@@ -24,7 +24,9 @@ export function pathsMeant(context: Context, history: History, doc: string, link
   const guess = target !== undefined && isDoc(target) && !isDoc(path) ? withoutExtension(target) : undefined;
   const routes = [guess ?? [], path.startsWith('/') ? [] : pathsFrom(doc, path)].flat();
   const numbered = guess === undefined ? [] : numberedPages(context, history, doc).get(withoutNumbers(`${guess}.md`));
-  return inside([target, ...routes.flatMap(filesServedAt), ...onGitHub, ...(numbered ?? [])]);
+  // As in the check, a site whose rules are not known comes second to GitHub.
+  const first = knownSiteOf(context, doc) ? [target] : [...onGitHub.filter(isDoc), target];
+  return inside([...first, ...routes.flatMap(filesServedAt), ...onGitHub, ...(numbered ?? [])]);
 }
 
 const inside = (paths: readonly (string | undefined)[]): string[] =>

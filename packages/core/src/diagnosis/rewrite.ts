@@ -1,5 +1,6 @@
 // Writes a link to a target, and proves it by resolving the new link.
 import { isReadOnGitHub } from '../checks/links/anchors.ts';
+import { pathFrom, resolveOnGitHub } from '../checks/links/files.ts';
 import { destinationOf } from '../checks/links/resolve.ts';
 import type { Context } from '../context.ts';
 import type { Link } from '../documents/doc.ts';
@@ -19,6 +20,20 @@ const realTarget = ({ workspace }: Context, destination: Destination): string | 
 export const targetOf = (context: Context, doc: string, link: Link): string | undefined =>
   realTarget(context, destinationOf(context, doc, link));
 
+/**
+ * Whether a link outside any known site used to work as a plain path, and no longer does. It may now pass for a route
+ * of a site built elsewhere, but it is on GitHub that it was read.
+ */
+export function failsAsPath(context: Context, link: Link, doc: string, was: Ends): boolean {
+  const { path } = parseUrl(link.url);
+  return wasPlainPath(context, path, doc, was) && !isFound(resolveOnGitHub(context, doc, path));
+}
+
+function wasPlainPath(context: Context, path: string, doc: string, was: Ends): boolean {
+  const plain = pathFrom(was.doc, path);
+  return path !== '' && !knownSiteOf(context, doc) && [plain, `${plain}.md`, `${plain}.mdx`].includes(was.target);
+}
+
 /** Gives the text for the link's span, with the old fragment or another. Undefined when no path leads to the target. */
 export function rewriter(
   context: Context,
@@ -37,7 +52,7 @@ export function rewriter(
     () => formatOf(bytesOf(context, doc)).encoding === 'latin1',
   );
   let { path } = old;
-  if (targetOf(context, doc, link) !== context.workspace.resolve(target).path) {
+  if (targetOf(context, doc, link) !== context.workspace.resolve(target).path || failsAsPath(context, link, doc, was)) {
     const found = pathTo(context, link, old, now, was);
     if (found === undefined) return undefined;
     path = spellPath(old, parseUrl(link.url).path, found, isAsciiOnly);
@@ -62,11 +77,15 @@ function pathTo(context: Context, link: Link, old: Written, now: Ends, was: Ends
   // Once either end has left the site, no route joins them, and only the file's own path can.
   const hasLeft = site ? isDoc(target) && site.routeOf(target) === undefined : knownSiteOf(context, was.doc);
   const asFile = hasLeft && !isDoc(oldPath) ? [relativeLike(oldPath, dirOf(doc), target)] : [];
+  const isPlain = wasPlainPath(context, oldPath, doc, was);
   let fallback: string | undefined;
   for (const path of [...asFile, ...pathsInStyle(oldPath, was, now, site)]) {
     const candidate = linkTo(path);
     if (!reaches(destinationOf(context, doc, candidate))) continue;
-    if (!ownSite || reaches(ownSite.resolve(doc, candidate, parseUrl(candidate.url)))) return path;
+    const strictly = isPlain
+      ? resolveOnGitHub(context, doc, path)
+      : ownSite?.resolve(doc, candidate, parseUrl(candidate.url));
+    if (!strictly || reaches(strictly)) return path;
     fallback ??= path;
   }
   return fallback;

@@ -35,16 +35,15 @@ export async function traceReference(
   pathsFrom: (doc: string) => readonly string[],
 ): Promise<Lead | undefined> {
   let weaker: Lead | undefined;
-  const tried = new Set<string>();
+  const fromHere = pathsFrom(doc);
   const moves: (Commit | undefined)[] = [];
   for await (const stay of staysOf(context, archive, doc)) {
-    const paths = pathsFrom(stay.path);
-    // A root-relative reference means the same from everywhere.
-    const isRepeat = paths.every((path) => tried.has(path));
-    for (const path of paths) tried.add(path);
-    const fate = isRepeat ? undefined : await firstFate(context, archive, stay, paths);
+    const fate = await firstFate(context, archive, stay, stay.path === doc ? fromHere : pathsFrom(stay.path));
     if (fate) {
-      const told = stay.path === doc ? leadOf(context, fate) : leadOfMovedDoc(context, fate, stay.path, doc, moves);
+      // Where the reference means the same from both places, the doc's own move is not to blame.
+      const told = fromHere.includes(fate.from)
+        ? leadOf(context, fate)
+        : leadOfMovedDoc(context, fate, stay.path, doc, moves);
       const lead = { ...told, was: { doc: stay.path, target: fate.from } };
       // Only a target that was there while the doc was can have been meant from this place.
       const [went] = fate.commits;

@@ -1,6 +1,7 @@
 // A move can lead a link astray without a finding: to another file, or to where it cannot be verified. And in a site, a
 // route need not name its file. Both show when the link is resolved as it was before the move.
 import { readDoc } from '../checks/docs.ts';
+import { resolveOnGitHub } from '../checks/links/files.ts';
 import { destinationOf } from '../checks/links/resolve.ts';
 import { judgeQuote } from '../checks/quotes/judge.ts';
 import type { Context } from '../context.ts';
@@ -8,9 +9,10 @@ import type { Diagnosis } from '../diagnosis/diagnosis.ts';
 import { guarded } from '../diagnosis/guard.ts';
 import { repairLink, traceLink } from '../diagnosis/links.ts';
 import { repairQuote, traceQuote } from '../diagnosis/quotes.ts';
-import { targetOf } from '../diagnosis/rewrite.ts';
+import { failsAsPath, targetOf } from '../diagnosis/rewrite.ts';
 import { type Lead, movedPart } from '../diagnosis/trace.ts';
 import type { Link, Quote } from '../documents/doc.ts';
+import { parseUrl } from '../documents/url.ts';
 import { unlessUnreadable } from '../errors.ts';
 import { classify } from '../findings/classify.ts';
 import type { Finding, Problem } from '../findings/finding.ts';
@@ -18,8 +20,9 @@ import { suppress } from '../findings/suppress.ts';
 import type { Archive } from '../history/archive.ts';
 import { describeSteps, fateOf } from '../history/fate.ts';
 import { originsOf } from '../history/renames.ts';
+import { namesFile } from '../sites/files.ts';
 import { knownSiteOf } from '../sites/known.ts';
-import { isFound } from '../sites/site.ts';
+import { type Destination, isFound } from '../sites/site.ts';
 import { ownerOf, WORKSPACE_PROJECT } from '../workspace/projects.ts';
 import type { Move } from './moves.ts';
 
@@ -51,10 +54,14 @@ async function strayLink(search: Search, file: string, link: Link): Promise<Find
   const { verdict } = destination;
   if (verdict === 'case-only-match') return undefined;
   // This follows a link through any number of moves, so where it has an answer, that stands.
-  const traced =
-    isFound(destination) || mayBeRoute(context, file, link) ? undefined : await traceLink(search, file, link);
-  const isTraced = traced?.target !== undefined && traced.hasWorked && traced.evidence !== undefined;
-  if (isTraced && verdict !== 'unverifiable') return undefined;
+  const traced = isWorthTracing(context, file, link, destination) ? await traceLink(search, file, link) : undefined;
+  const isTraced =
+    traced?.target !== undefined &&
+    traced.hasWorked &&
+    traced.evidence !== undefined &&
+    (!isFound(destination) || (traced.was !== undefined && failsAsPath(context, link, file, traced.was)));
+  // Diagnosis has this one.
+  if (isTraced && verdict !== 'unverifiable' && !isFound(destination)) return undefined;
   const lead = isTraced ? traced : await leadFromMoves(search, file, link);
   if (!lead) return undefined;
 
@@ -97,13 +104,12 @@ function findingOf(context: Context, problem: Problem, { evidence = '', cause, r
   return { ...finding, evidence, cause: cause ?? finding.cause, repair: guarded(context, repair) };
 }
 
-/** That `/docs/a` named a file long ago says little, when it may be a route of a site whose rules are not known. */
-function mayBeRoute(context: Context, doc: string, link: Link): boolean {
-  return (
-    link.url.startsWith('/') &&
-    !knownSiteOf(context, doc) &&
-    destinationOf(context, doc, link).verdict === 'unverifiable'
-  );
+function isWorthTracing(context: Context, doc: string, link: Link, destination: Destination): boolean {
+  if (knownSiteOf(context, doc)) return !isFound(destination);
+  const { path } = parseUrl(link.url);
+  // That `/docs/a` named a file long ago says little, when it may be a route of a site whose rules are not known.
+  if (destination.verdict === 'unverifiable') return !path.startsWith('/') || namesFile(path);
+  return path !== '' && !isFound(resolveOnGitHub(context, doc, path));
 }
 
 async function leadFromMoves(search: Search, doc: string, link: Link): Promise<Lead | undefined> {
@@ -118,13 +124,15 @@ async function leadFromMoves(search: Search, doc: string, link: Link): Promise<L
     const target = isThere
       ? oldTarget
       : (move.renames.get(oldTarget) ?? (await fateOf(context, archive, oldTarget))?.to);
+    const was = { doc: oldDoc, target: oldTarget };
+    if (target === now && !failsAsPath(context, link, doc, was)) continue;
     // With neither end moved, it was a site's config, or a file that now shadows the target. That may be meant.
-    if (target === undefined || target === now || (isThere && doc === oldDoc)) continue;
+    if (target === undefined || (isThere && doc === oldDoc)) continue;
     if (now !== undefined && !(await isUnreviewed(search, move, doc, link))) continue;
     const when = describeSteps([move.commit]);
     const evidence = isThere ? `the doc moved from ${oldDoc} in ${when}` : `renamed to ${target} in ${when}`;
     const moved = isThere ? movedPart(context, oldDoc, doc) : movedPart(context, oldTarget, target);
-    return { target, isCertain: true, evidence, moved, was: { doc: oldDoc, target: oldTarget } };
+    return { target, isCertain: true, evidence, moved, was };
   }
   return undefined;
 }

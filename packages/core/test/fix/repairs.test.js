@@ -102,6 +102,13 @@ describe('safe', () => {
         uncommitted: moved('x/y/doc.md', 'x/doc.md', '[a](../index.md) [b](../../index.md)'),
         fixed: { 'x/doc.md': '[a](index.md) [b](../index.md)' },
       },
+      'links that a move made look like routes': {
+        commits: [
+          { 'docs/x/doc.md': '[a](../a) [b](/b.md)', 'docs/a.md': PROSE, 'b.md': 'B.' },
+          { ...moved('docs/x/doc.md', 'docs/doc.md', '[a](../a) [b](/b.md)'), ...moved('b.md', 'docs/b.md', 'B.') },
+        ],
+        fixed: { 'docs/doc.md': '[a](a) [b](/docs/b.md)' },
+      },
       'a root-relative link that became unverifiable': {
         commits: [{ ...readme('[a](/docs/a)'), 'docs/a.md': PROSE }, moved('docs/a.md', 'guide/a.md')],
         fixed: readme('[a](/guide/a)'),
