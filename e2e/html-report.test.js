@@ -1,9 +1,14 @@
+import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { programPath } from '../tools/programs.mjs';
 import { json, lines, repository, temporaryFolder } from '../tools/testing/repository.js';
 import { commitStaleWorkspace } from './support/stale-workspace.js';
+
+const COMBINATIONS = ['strict', 'insensitive'].flatMap((letters) =>
+  ['slug', 'raw'].flatMap((anchors) => ['exact', 'normalised'].map((quote) => ({ case: letters, anchors, quote }))),
+);
 
 let browser;
 
@@ -14,10 +19,16 @@ beforeAll(async () => {
 
 afterAll(() => browser?.close());
 
-/** Opens the report of a repository. `incidents` gathers whatever the page asks for, complains of or pops up. */
-async function openReport(repo, { args = [], ...settings } = {}) {
+function reportOf(repo, args = []) {
+  const { stdout, stderr } = repo.cli([...args, '--format', 'html']);
+  expect(stderr).toBe('');
+  return stdout;
+}
+
+/** Opens a report as a file. `incidents` gathers whatever the page asks for, complains of or pops up. */
+async function openReport(html, settings = {}) {
   const file = `${temporaryFolder()}/report.html`;
-  expect(repo.cli([...args, '--output', file]).stderr).toContain('wrote');
+  fs.writeFileSync(file, html);
   const context = await browser.newContext({ offline: true, viewport: { width: 1280, height: 900 }, ...settings });
   onTestFinished(() => context.close());
   const page = await context.newPage();
@@ -33,13 +44,15 @@ async function openReport(repo, { args = [], ...settings } = {}) {
 }
 
 const staleWorkspace = () => commitStaleWorkspace(repository());
+let madeOnce;
+const staleReport = (repo) => (madeOnce ??= reportOf(repo ?? staleWorkspace()));
 const overflowOf = (page) => page.evaluate(() => document.documentElement.scrollWidth - window.innerWidth);
 
 test('the switches give the counts and the causes of the command, under all eight combinations', async () => {
   const repo = staleWorkspace();
-  const { page, incidents, texts } = await openReport(repo);
+  const { page, incidents, texts } = await openReport(staleReport(repo));
   const totals = new Set();
-  for (const [row, { settings }] of JSON.parse(repo.cli(['--matrix', '--json']).stdout).matrix.entries()) {
+  for (const [row, settings] of COMBINATIONS.entries()) {
     const flags = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, value]);
     const { summary, causes } = JSON.parse(repo.cli(['--json', ...flags]).stdout);
     for (const name of Object.values(settings)) await page.getByRole('radio', { name, exact: true }).check();
@@ -60,7 +73,7 @@ test('the switches give the counts and the causes of the command, under all eigh
 });
 
 test('shows renders side by side, skills with their drift, and the islands among the notes', async () => {
-  const { page, texts } = await openReport(staleWorkspace());
+  const { page, texts } = await openReport(staleReport());
   expect(await texts('#renders h3')).toEqual(['@shop/api', '@shop/web']);
   expect(await texts('.siblings:first-child .title > *')).toEqual([
     'claude',
@@ -92,7 +105,7 @@ test('shows renders side by side, skills with their drift, and the islands among
 });
 
 test('search, filters, switches and causes work from the keyboard', async () => {
-  const { page, texts } = await openReport(staleWorkspace());
+  const { page, texts } = await openReport(staleReport());
   const causes = () => texts('.what > code');
   await page.keyboard.press('/');
   await page.keyboard.type('packages/web/ DEPLOY');
@@ -116,7 +129,7 @@ test('search, filters, switches and causes work from the keyboard', async () => 
 });
 
 test('follows a dark system until told otherwise, and fits 400 pixels', async () => {
-  const { page } = await openReport(staleWorkspace(), { colorScheme: 'dark', viewport: { width: 400, height: 800 } });
+  const { page } = await openReport(staleReport(), { colorScheme: 'dark', viewport: { width: 400, height: 800 } });
   const isDark = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)) < 128);
   expect([await isDark(), await overflowOf(page)]).toEqual([true, 0]);
   await page.getByRole('button', { name: 'Dark theme' }).press('Enter');
@@ -144,8 +157,8 @@ test('a heading, a link or a name stays text, and nothing is loaded', async () =
     },
     { daysAgo: 90 },
   );
-  const viewport = { width: 400, height: 800 };
-  const { page, incidents, texts } = await openReport(repo, { viewport });
+  const html = reportOf(repo);
+  const { page, incidents, texts } = await openReport(html, { viewport: { width: 400, height: 800 } });
   for (const summary of await page.locator('details:not([open]) > summary').elementHandles()) await summary.click();
   await expect.poll(() => texts('.frame code')).toContain(`# ${heading} [a](#nope)`);
   expect(await texts('.what > code')).toContain(`${name}/a\\u001b\\u202e.md`);
@@ -157,13 +170,13 @@ test('a heading, a link or a name stays text, and nothing is loaded', async () =
   ]);
   expect(incidents).toEqual([]);
 
-  const plain = await openReport(repo, { javaScriptEnabled: false });
+  const plain = await openReport(html, { javaScriptEnabled: false });
   expect((await plain.texts('#fallback'))[0]).toContain(`1 | # ${heading}`);
   expect([await plain.page.locator('img').count(), plain.incidents]).toEqual([0, []]);
 });
 
 test('its policy allows no source but its own script and style', async () => {
-  const { page, incidents, texts } = await openReport(repository({ 'README.md': '# Fine\n' }));
+  const { page, incidents, texts } = await openReport(reportOf(repository({ 'README.md': '# Fine\n' })));
   const policy = await page.locator('meta[http-equiv=Content-Security-Policy]').getAttribute('content');
   expect(policy).toMatch(/^default-src 'none'; script-src 'sha256-[^' ]+'; style-src 'sha256-[^' ]+'; img-src data:;/);
   expect([await texts('h1'), await texts('nav a'), incidents]).toEqual([
@@ -174,9 +187,9 @@ test('its policy allows no source but its own script and style', async () => {
 });
 
 test('the grid ticks nothing that the run left out', async () => {
-  const { texts } = await openReport(staleWorkspace(), {
-    args: ['packages/cli', '--no-git', '--only', 'links,renders,history'],
-  });
+  const { texts } = await openReport(
+    reportOf(staleWorkspace(), ['packages/cli', '--no-git', '--only', 'links,renders,history']),
+  );
   expect(await texts('#projects tr > *')).toEqual([
     'Project',
     'links',

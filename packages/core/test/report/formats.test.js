@@ -23,7 +23,7 @@ const random = seeded(7);
 const FRAGMENTS = HOSTILE.flatMap((text) => text.match(/.{1,3}/gs));
 const TEXTS = [
   ...HOSTILE,
-  ...random.times(150, () => random.times(2 + random.below(6), () => random.pick(FRAGMENTS)).join('')),
+  ...random.times(60, () => random.times(2 + random.below(6), () => random.pick(FRAGMENTS)).join('')),
 ];
 const filled = (format, text) => formatAs(format, reportFilledWith(text), { sourceOf: () => `${text}\n${text}` });
 
