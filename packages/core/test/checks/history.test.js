@@ -58,6 +58,18 @@ test.each(
       {},
       [],
     ],
+    'a route to a page that is written in code': [
+      [
+        {
+          'docusaurus.config.js': "module.exports = { presets: ['classic'] };",
+          'docs/a.md': '[a](/play)',
+          'src/pages/play.tsx': '1',
+        },
+        { 'src/pages/play.tsx': '2' },
+      ],
+      {},
+      [],
+    ],
     'records of the past': [
       [{ 'lib/sum.py': SUM, 'audit-2024-05-01.md': '`lib/sum.py`', 'adr/1.md': '`lib/sum.py`' }, EDIT],
       {},

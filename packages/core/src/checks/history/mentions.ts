@@ -2,7 +2,8 @@
 import type { Context } from '../../context.ts';
 import type { Doc, InlineCode, Place } from '../../documents/doc.ts';
 import { type LineRange, parseLineRange, parseUrl } from '../../documents/url.ts';
-import { nameOf } from '../../workspace/paths.ts';
+import { isFound } from '../../sites/site.ts';
+import { extensionOf, nameOf } from '../../workspace/paths.ts';
 import { readDoc } from '../docs.ts';
 import { destinationOf } from '../links/resolve.ts';
 import { readSkill } from '../skills/skill.ts';
@@ -77,7 +78,8 @@ function linkedFiles(context: Context, file: string, { links }: Doc): (Mention &
     // Most links lead to docs, and need not be resolved to tell.
     if (link.kind === 'image' || url.path === '' || (!range && !isCode(url.path))) return [];
     const destination = destinationOf(context, file, link, url);
-    if (destination.verdict !== 'resolved' && destination.verdict !== 'resolved-case-insensitively') return [];
+    // A site's page may be written in code, and a link to its route is not about that code.
+    if (!isFound(destination) || (!range && extensionOf(url.path) !== extensionOf(destination.target))) return [];
     return [{ file, line: link.line, column: link.column, ref: link.url, target: destination.target, range }];
   });
 }
