@@ -62,6 +62,22 @@ describe('candidates', () => {
     });
   });
 
+  test.each([[['notes']], [['links', 'notes']]])(
+    'front matter flags the same files with the checks %j',
+    async (only) => {
+      const repo = oldRepository({
+        'auto.md': '--- \r\ngenerated: true\r\n---\r\n',
+        'auto.txt': '---\ntool: an agent\n---',
+        'person.md': '---\nauthor: Maier\n---\n',
+        'ruled.md': '-----\nauthor: Claude\n-----\n',
+      });
+      expect(verdicts(await check({ root: repo.root, only }))).toEqual([
+        '2 ORPHAN_NOTE orphan auto.md',
+        '2 ORPHAN_NOTE orphan auto.txt',
+      ]);
+    },
+  );
+
   test("an agent that moves a person's doc has not written it", async () => {
     const text = lines('# Guide', 'A person wrote this guide, at some length.');
     const repo = oldRepository({ 'guide.md': text });

@@ -2,16 +2,14 @@
 import { join } from 'node:path';
 import type { Context } from '../../context.ts';
 import { unlessUnreadable } from '../../errors.ts';
-import { archiveOf } from '../../history/archive.ts';
-import { type Commit, type History, historyOf } from '../../history/index.ts';
-import { staysOf } from '../../history/lineage.ts';
+import { type History, historyOf } from '../../history/index.ts';
 import { statOf } from '../../workspace/disk.ts';
 import { fieldsOf, git } from '../../workspace/git.ts';
 import { matchesHash } from '../../workspace/hashes.ts';
 import { composed } from '../../workspace/listing.ts';
 import { nameOf } from '../../workspace/paths.ts';
-import { decode, formatOf } from '../../workspace/text.ts';
 import { filesInScope } from '../skip.ts';
+import { addedWithClaude, maySayGenerated, saysGenerated } from './authors.ts';
 import { hasNoteExtension, isInUnscannedFolder, isKeptByName, isPartOfSomething } from './eligible.ts';
 import type { Rules } from './rules.ts';
 
@@ -29,8 +27,18 @@ export interface Candidates {
   candidates: Candidate[];
 }
 
-/** With `before`, leaves out the files that are known to have been committed since that time. */
-export async function findCandidates(context: Context, rules: Rules, before = Infinity): Promise<Candidates> {
+interface Shortcuts {
+  /** Leaves out the files that are known to have been committed since this time. */
+  before?: number;
+  /** Another check of this run parses the docs, so their facts cost nothing. */
+  docsAreParsed?: boolean;
+}
+
+export async function findCandidates(
+  context: Context,
+  rules: Rules,
+  { before = Infinity, docsAreParsed }: Shortcuts,
+): Promise<Candidates> {
   const { source } = context.workspace.tree;
   const scanned = filesInScope(context).filter(
     (path) => hasNoteExtension(path) && source.entries.get(path) === 'file' && !isInUnscannedFolder(path),
@@ -41,14 +49,15 @@ export async function findCandidates(context: Context, rules: Rules, before = In
   const examined = eligible.filter((path) => before === Infinity || (history?.lastCommit(path)?.time ?? 0) < before);
   const coAuthored = await addedWithClaude(context, history, examined);
   const flagged = examined.flatMap((path) => {
-    const bytes = unlessUnreadable(() => source.read(path));
     const pattern = rules.patternOf(nameOf(path));
     const signals = [
       pattern !== undefined && `name:${pattern}`,
       source.untracked?.has(path) && 'git:untracked',
       coAuthored.has(path) && 'git:claude-coauthor',
-      bytes && saysGenerated(bytes) && 'frontmatter',
     ].filter((signal) => typeof signal === 'string');
+    if (signals.length === 0 && docsAreParsed && !maySayGenerated(context, path)) return [];
+    const bytes = unlessUnreadable(() => source.read(path));
+    if (bytes && saysGenerated(bytes)) signals.push('frontmatter');
     return bytes && signals.length > 0 && !isPartOfSomething(context, path) ? [{ path, bytes, signals }] : [];
   });
 
@@ -59,37 +68,6 @@ export async function findCandidates(context: Context, rules: Rules, before = In
     return { path, size: bytes.length, signals, touched: lastTouched(context, history, path, isClean) };
   });
   return { scanned, candidates };
-}
-
-const isWithClaude = (commit: Commit | undefined): boolean =>
-  commit?.coAuthors.some((name) => /claude/i.test(name)) ?? false;
-
-/** To move a file is not to add it, so renames are followed back to its first commit. */
-async function addedWithClaude(context: Context, history: History | undefined, paths: string[]): Promise<Set<string>> {
-  const suspects = paths.filter((path) => isWithClaude(history?.addedIn(path)) && !isPartOfSomething(context, path));
-  const archive = suspects.length > 0 ? await archiveOf(context) : undefined;
-  if (!archive) return new Set();
-  const added = await Promise.all(
-    suspects.map(async (path) => {
-      let first: Commit | undefined;
-      for await (const { arrived } of staysOf(context, archive, path)) first = arrived;
-      return isWithClaude(first) ? [path] : [];
-    }),
-  );
-  archive.memory.save();
-  return new Set(added.flat());
-}
-
-const AUTHOR_LINE =
-  /^[ \t]*(?:generated|generator|(?:generated|created)[-_]?by|author|tool|source|producer)[ \t]*:(.+)$/gim;
-const MACHINE = /claude|agent|assistant|copilot|gpt|llm|\bai\b|generated|true/i;
-
-/** Whether the front matter, within the first 4 KiB, names a machine as the author. */
-function saysGenerated(bytes: Buffer): boolean {
-  if (!bytes.subarray(0, 4).includes('-')) return false;
-  const head = decode(bytes.subarray(0, 4096), formatOf(bytes));
-  const end = head.startsWith('---') ? head.search(/[\r\n]---/) : -1;
-  return end > 0 && [...head.slice(3, end).matchAll(AUTHOR_LINE)].some(([, value = '']) => MACHINE.test(value));
 }
 
 /** The blob that HEAD has at each path. */

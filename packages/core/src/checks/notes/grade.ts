@@ -49,12 +49,13 @@ const MOST_CITERS = 10;
 const MOST_STEPS = 20;
 
 /** `oldOnly` leaves out the active notes, which saves nearly all of the work where no note is old. Throws `Unreadable`. */
-export async function gradeNotes(context: Context, { oldOnly = false } = {}): Promise<Grading> {
+export async function gradeNotes(context: Context, { oldOnly = false, docsAreParsed = false } = {}): Promise<Grading> {
   const rules = rulesOf(context);
   const now = Date.now();
   const cutoff = now - rules.days * DAY;
   const isOld = ({ touched }: Candidate): boolean => touched !== undefined && touched < cutoff;
-  const { scanned, candidates: all } = await findCandidates(context, rules, oldOnly ? cutoff : undefined);
+  const before = oldOnly ? cutoff : undefined;
+  const { scanned, candidates: all } = await findCandidates(context, rules, { before, docsAreParsed });
   const candidates = oldOnly ? all.filter(isOld) : all;
   const paths = candidates.map(({ path }) => path);
   const { edges, unread } = paths.length > 0 ? await findCitations(context, paths) : { edges: [], unread: [] };

@@ -6,10 +6,11 @@ import { hasNoteExtension } from './eligible.ts';
 import { type Grading, gradeNotes } from './grade.ts';
 
 export const check: Check = async (context, scope) => {
-  const files = new Set(scope.files.filter(hasNoteExtension));
-  if (files.size === 0) return { problems: [], references: [], hints: [] };
+  if (!scope.files.some(hasNoteExtension)) return { problems: [], references: [], hints: [] };
   try {
-    const grading = await gradeNotes(context, { oldOnly: true });
+    const docsAreParsed = scope.isWorkspace && (context.settings.only?.includes('links') ?? true);
+    const grading = await gradeNotes(context, { oldOnly: true, docsAreParsed });
+    const files = new Set(grading.notes.length > 0 ? scope.files : []);
     const problems = problemsOf(grading).filter(({ file }) => files.has(file));
     return { problems, references: [], hints: grading.hints };
   } catch (error) {

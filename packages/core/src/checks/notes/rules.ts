@@ -25,29 +25,40 @@ export function rulesOf(context: Context): Rules {
   const theirs = readMdsweepConfig(context);
   const { days, notes: ours } = context.settings;
   const removed = new Set([...theirs.remove, ...(ours?.patterns?.remove ?? [])].map((glob) => glob.toLowerCase()));
-  const patterns = [...NAME_PATTERNS, ...theirs.add, ...(ours?.patterns?.add ?? [])]
-    .filter((glob) => !removed.has(glob.toLowerCase()))
-    .map((glob) => ({ glob, expression: expressionOf(glob) }));
+  const globs = [...NAME_PATTERNS, ...theirs.add, ...(ours?.patterns?.add ?? [])].filter(
+    (glob) => !removed.has(glob.toLowerCase()),
+  );
+  const named = firstMatcher(globs);
   // A folder stands for the files below it.
-  const excluded = [...theirs.exclude, ...(ours?.exclude ?? [])]
-    .map((glob) => withSlashes(glob).replace(/^\.?\/|\/$/g, ''))
-    .flatMap((glob) => [expressionOf(glob), expressionOf(`${glob}/**`)]);
+  const excluded = firstMatcher(
+    [...theirs.exclude, ...(ours?.exclude ?? [])]
+      .map((glob) => withSlashes(glob).replace(/^\.?\/|\/$/g, ''))
+      .flatMap((glob) => [glob, `${glob}/**`]),
+  );
   return {
     days: days ?? theirs.days ?? DEFAULT_DAYS,
-    patternOf: (name) => patterns.find(({ expression }) => expression.test(name))?.glob,
-    excludes: (path) => excluded.some((expression) => expression.test(path)),
+    patternOf: named,
+    excludes: (path) => excluded(path) !== undefined,
   };
 }
 
 export const escapeRegExp = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 
-/** mdsweep's globs: `*`, `?`, and `**` anywhere, in any letter case. */
-function expressionOf(glob: string): RegExp {
-  const source = glob.normalize('NFC').replace(/(?:\*{2,}\/)+|\*+|[^*]/g, (token) => {
+/** Gives the first of the globs that matches, in any letter case. One expression is far cheaper than one for each. */
+function firstMatcher(globs: readonly string[]): (text: string) => string | undefined {
+  const expression = new RegExp(`^(?:${globs.map((glob) => `(${sourceOf(glob)})`).join('|')})$`, 'is');
+  return (text) => {
+    const groups = expression.exec(text)?.slice(1);
+    return groups && globs[groups.findIndex((group) => group !== undefined)];
+  };
+}
+
+/** mdsweep's globs: `*`, `?`, and `**` anywhere. */
+function sourceOf(glob: string): string {
+  return glob.normalize('NFC').replace(/(?:\*{2,}\/)+|\*+|[^*]/g, (token) => {
     if (token.startsWith('**')) return token.endsWith('/') ? '(?:.*/)?' : '.*';
     return token === '*' ? '[^/]*' : token === '?' ? '[^/]' : escapeRegExp(token);
   });
-  return new RegExp(`^${source}$`, 'is');
 }
 
 function readMdsweepConfig({ workspace }: Context): { days?: number } & Record<'add' | 'remove' | 'exclude', string[]> {
