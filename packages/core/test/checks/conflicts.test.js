@@ -17,6 +17,7 @@ test.each([
   ['CRLF and a BOM', 'a.ts', `\uFEFF${CONFLICT.replaceAll('\n', '\r\n')}`, [1]],
   ['UTF-16', 'a.rc', Buffer.from(`\uFEFF${CONFLICT}`, 'utf16le'), [1]],
   ['a conflict that cuts through a fence', 'a.md', lines(OPEN, '```js', DIVIDE, '```ts', CLOSE, 'x', '```'), [1]],
+  ['both sides closing a fence', 'a.md', lines('```', OPEN, 'a', '```', 'A', DIVIDE, 'b', '```', 'B', CLOSE), [2]],
   ['an example in a code block', 'a.md', lines('````', '```', CONFLICT, '````'), []],
   ['a setext underline', 'a.md', lines('Title', DIVIDE), []],
   ['markers out of order', 'a.ts', lines(DIVIDE, OPEN, CLOSE), []],
