@@ -2,11 +2,12 @@ import fs from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { lines, repository, temporaryFolder } from '../../../tools/testing/repository.js';
-import { check } from '../../core/src/index.ts';
+import { check, formatReport } from '../../core/src/index.ts';
 import { FORMAT_NAMES } from '../../core/src/report/formats/index.ts';
 import { withProgress } from '../src/progress.ts';
+import { saveReport } from '../src/report-file.ts';
 
-const BROKEN = { 'README.md': '[x](gone.md)\n', 'docs/a.md': '# A\n' };
+const BROKEN = { 'README.md': '[x](gone.md)\n', 'docs/a.md': '# A\n', 'package.json': '{}\n' };
 const withEnv = (env) => ({ env: { ...process.env, ...env } });
 
 test.each(FORMAT_NAMES)('--format %s names the finding and no absolute path or token, and exits 1', (format) => {
@@ -38,8 +39,27 @@ test('--output saves the format of its extension, and still prints the terminal 
 });
 
 test.each([
+  ['findings', BROKEN],
+  ['none', { 'a.md': '' }],
+])('a report with %s can replace an earlier one of any format', async (_, files) => {
+  const { root } = repository(files);
+  const report = await check({ root, only: ['links'] });
+  const file = `${temporaryFolder()}/report`;
+  const stderr = vi.spyOn(process.stderr, 'write').mockImplementation(() => true);
+  onTestFinished(() => stderr.mockRestore());
+  // Only the built package has the page, which holds the terminal report.
+  for (const format of FORMAT_NAMES.filter((name) => name !== 'html')) {
+    saveReport(file, await formatReport(report, format, { root }));
+  }
+  saveReport(file, 'last');
+  expect(fs.readFileSync(file, 'utf8')).toBe('last\n');
+});
+
+test.each([
   [['--output', 'docs'], 'cannot write "docs": it is a folder'],
   [['--output', 'docs/a.md'], 'docs/a.md is not a report'],
+  [['--output', 'package.json'], 'package.json is not a report'],
+  [['--output', 'nx-stale.json'], 'nx-stale reads nx-stale.json itself'],
   [['--json', '--format', 'sarif'], '--json cannot be used with --format sarif'],
   [['--format', 'pdf'], 'Allowed choices are text, json'],
   [['--matrix', '--format', 'junit'], '--matrix has no junit form'],
