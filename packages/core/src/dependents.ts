@@ -9,6 +9,7 @@ import { unlessUnreadable, UsageError } from './errors.ts';
 import type { Reference } from './findings/finding.ts';
 import { comparePlaces } from './report/report.ts';
 import { runChecks } from './run.ts';
+import { knownSiteOf } from './sites/known.ts';
 import { isWithin } from './workspace/paths.ts';
 
 export interface Dependents {
@@ -26,7 +27,12 @@ export async function dependentsOf(given: string, options: Options = {}): Promis
   // References name real paths.
   const { kind, path: real } = context.workspace.resolve(file);
   const report = await runChecks(context, { all: true, diagnose: false });
-  const references = [...(report.references ?? []), ...mentionsIn(context)]
+  const docs = docsAmong(context, filesInScope(context));
+  const unchecked = [
+    ...docs.flatMap((doc) => [...mentionsIn(context, doc), ...includesIn(context, doc)]),
+    ...symlinksIn(context).filter((symlink) => symlink.file !== file),
+  ];
+  const references = [...(report.references ?? []), ...unchecked]
     .filter((reference) => dependsOn(reference, real))
     .sort(comparePlaces);
   saveCaches(context);
@@ -44,12 +50,30 @@ function dependsOn({ kind, file, ref, target, matches }: Reference, path: string
 }
 
 /** Paths in inline code that name something in the tree. */
-function mentionsIn(context: Context): Reference[] {
-  return docsAmong(context, filesInScope(context)).flatMap((file) => {
-    const spans = unlessUnreadable(() => readDoc(context, file))?.inlinePaths ?? [];
-    return spans.flatMap(({ value: ref, line, column }): Reference[] => {
-      const target = readInlinePath(context, file, ref)?.found;
-      return target === undefined ? [] : [{ kind: 'mention', file, line, column, ref, target, verdict: 'resolved' }];
-    });
+function mentionsIn(context: Context, file: string): Reference[] {
+  const spans = unlessUnreadable(() => readDoc(context, file))?.inlinePaths ?? [];
+  return spans.flatMap(({ value: ref, line, column }): Reference[] => {
+    const target = readInlinePath(context, file, ref)?.found;
+    return target === undefined ? [] : [{ kind: 'mention', file, line, column, ref, target, verdict: 'resolved' }];
   });
+}
+
+/** The docs whose text a site's page takes in. */
+function includesIn(context: Context, file: string): Reference[] {
+  return (knownSiteOf(context, file)?.includesOf?.(file) ?? []).map((ref) => {
+    const { kind, path: target } = context.workspace.resolve(ref);
+    return { kind: 'include', file, ref, target, verdict: kind === 'missing' ? 'target-missing' : 'resolved' };
+  });
+}
+
+function symlinksIn({ workspace }: Context): Reference[] {
+  const { tree } = workspace;
+  return tree.paths
+    .filter((file) => tree.kindOf(file) === 'symlink')
+    .flatMap((file): Reference[] => {
+      const { kind, path: target } = workspace.resolve(file);
+      if (kind === 'outside') return [];
+      const ref = tree.source.read(file).toString();
+      return [{ kind: 'symlink', file, ref, target, verdict: kind === 'missing' ? 'symlink-dangling' : 'resolved' }];
+    });
 }

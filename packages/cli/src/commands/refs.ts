@@ -11,6 +11,8 @@ const TITLES: Record<Reference['kind'], string> = {
   link: 'Links',
   mention: 'Paths in inline code',
   quote: 'Quotes',
+  include: 'Pages that include it',
+  symlink: 'Symlinks',
   template: 'Renders made from it',
   output: 'Renders that wrote it',
   'bridge-source': 'Bridges made from it',

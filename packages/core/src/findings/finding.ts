@@ -60,7 +60,17 @@ export type HealthyVerdict = 'resolved' | 'resolved-case-insensitively' | 'resol
 
 /** One thing that a file depends on, healthy or not. */
 export interface Reference {
-  kind: 'link' | 'mention' | 'quote' | 'template' | 'output' | 'bridge-source' | 'skill-source' | 'library';
+  kind:
+    | 'link'
+    | 'mention'
+    | 'quote'
+    | 'include'
+    | 'symlink'
+    | 'template'
+    | 'output'
+    | 'bridge-source'
+    | 'skill-source'
+    | 'library';
   file: string;
   line?: number;
   column?: number;
