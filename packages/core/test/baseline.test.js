@@ -98,6 +98,7 @@ test('keeps what a person added to the file, its BOM and its line endings', asyn
 
 test.each([
   ['is not JSON', { [FILE]: '{ "entries": [' }, `${FILE}: invalid JSON on line 1`],
+  ['a merge left in conflict', { [FILE]: `{\n${'<'.repeat(7)} HEAD\n` }, 'Keep the entries of both sides'],
   ['is newer', { [FILE]: json({ schemaVersion: 2, entries: [] }) }, 'reads schemaVersion 1, not 2'],
   [
     'has a bad entry',

@@ -1,5 +1,5 @@
 import { compareText, groupBy, isRecord } from '../collections.ts';
-import { messageOf, UsageError } from '../errors.ts';
+import { messageOf, unlessUnreadable, UsageError } from '../errors.ts';
 import { readJsonObject } from '../workspace/json.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Finding } from './finding.ts';
@@ -16,6 +16,8 @@ export interface BaselineEntry {
   ref?: string;
 }
 
+const CONFLICT_ADVICE = 'it has a merge conflict. Keep the entries of both sides, then run `nx-stale baseline --prune`';
+
 /** The entries by key; empty when there is no baseline. */
 export function readBaseline(workspace: Workspace): ReadonlyMap<string, BaselineEntry> {
   return workspace.memo('baseline', () => {
@@ -27,7 +29,8 @@ export function readBaseline(workspace: Workspace): ReadonlyMap<string, Baseline
         throw new Error('each of "entries" needs a key and a count');
       return new Map(entries.map((entry) => [entry.key, entry]));
     } catch (error) {
-      throw new UsageError(`${BASELINE_FILE}: ${messageOf(error)}`);
+      const hasConflict = /^<{7} /m.test(unlessUnreadable(() => workspace.text(BASELINE_FILE)) ?? '');
+      throw new UsageError(`${BASELINE_FILE}: ${hasConflict ? CONFLICT_ADVICE : messageOf(error)}`);
     }
   });
 }
