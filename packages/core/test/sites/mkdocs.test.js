@@ -209,3 +209,24 @@ test.each([
     ],
   }),
 );
+
+test('the Markdown in an HTML block is read, where the block asks for that', async () => {
+  const page = lines(
+    '<div class="grid cards" id="cards" markdown>',
+    '- [a](gone.md) [b](#cards)',
+    '</div>',
+    '',
+    '<figure markdown="span">',
+    '  ![a](gone.png)',
+    '</figure>',
+    '',
+    '<div class="markdown">',
+    '[a](gone.md)',
+    '</div>',
+  );
+  const repo = repository(site(['markdown_extensions: [md_in_html]'], { 'docs/a.md': page }));
+  expect(verdicts(await checkLinks(repo))).toEqual([
+    '1 BROKEN_REF target-missing docs/a.md:2',
+    '1 BROKEN_REF target-missing docs/a.md:6',
+  ]);
+});

@@ -20,7 +20,7 @@ type Extensions = ReadonlyMap<string, Value>;
 
 const has = (extensions: Extensions, name: string): boolean =>
   extensions.has(name) ||
-  (/^(?:attr|def)_list$/.test(name) && (extensions.has('extra') || extensions.has('pymdownx.extra')));
+  (/^(?:attr_list|def_list|md_in_html)$/.test(name) && (extensions.has('extra') || extensions.has('pymdownx.extra')));
 
 /** The lines that open a block whose content is indented by four spaces, which CommonMark would take for code. */
 const OPENERS = {
@@ -29,6 +29,12 @@ const OPENERS = {
   'pymdownx.tabbed': '={3}[!+]{0,2} +"',
   def_list: ': {1,3}\\S',
 };
+
+const MARKDOWN_BLOCK = /^([ \t]*)<(?!h\d)([a-z]{2,})(?=(?:\s[^<>]*)?\smarkdown(?:=["']?(?:1|block|span)\b|[\s>]))/;
+
+/** CommonMark skips what follows `<div markdown>` up to a blank line. As an inline tag in a paragraph it hides nothing. */
+const asInlineTag = (line: string): string =>
+  line.replace(MARKDOWN_BLOCK, (opening, indent: string) => `${indent}.<i`.padEnd(opening.length));
 
 export function dialectOf(extensions: Extensions): Dialect {
   const active = Object.entries(OPENERS).filter(([name]) => has(extensions, name));
@@ -40,7 +46,10 @@ export function dialectOf(extensions: Extensions): Dialect {
     const rest = line.slice(indent.length);
     return marker.startsWith(':') ? `${indent}-${rest.slice(1)}` : `${indent}-   ${rest.slice(4).replace(/^ /, '.')}`;
   };
-  return { id: `mkdocs ${active.map(([name]) => name).join()}`, prepare: (text) => mapLines(text, { prose: asItem }) };
+  const readsHtml = has(extensions, 'md_in_html');
+  const prose = (line: string): string => asItem(readsHtml ? asInlineTag(line) : line);
+  const id = `mkdocs ${active.map(([name]) => name).join()} ${readsHtml}`;
+  return { id, prepare: (text) => mapLines(text, { prose }) };
 }
 
 function slugify(text: string, separator: string): string {
