@@ -297,3 +297,16 @@ describe('symlinks', () => {
     ]);
   });
 });
+
+test.each([
+  ['So $f[i](x)$ holds.', []],
+  ['$$\na[i](t+1)\n$$', []],
+  ['It costs $5, see [a](gone), or $6.', [1]],
+  ['$a$ and [a](gone) and $b$', [1]],
+  ['`$a` [a](gone) `b$`', [1]],
+  ['$a [a](gone.md) b$', [1]],
+  ['$$\na\n$$\n[a](gone)\n$$\nb\n$$', [4]],
+])('a formula holds no link: %j', async (text, found) => {
+  const report = await checkLinks(repository({ 'a.md': text }), { diagnose: false });
+  expect(verdicts(report)).toEqual(found.map((line) => `1 BROKEN_REF target-missing a.md:${line}`));
+});

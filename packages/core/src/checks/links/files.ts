@@ -5,8 +5,6 @@ import { unverifiable } from '../../sites/missing.ts';
 import type { Destination } from '../../sites/site.ts';
 import { dirOf, joinPath } from '../../workspace/paths.ts';
 
-export { findFile };
-
 const ISSUE_TEMPLATE = /(?:^|\/)(?:issue|pull_request)_template(?:\.md$|\/)|^\.gitlab\/\w+_templates\//i;
 
 const REPOSITORY_PAGE = /^(?:\.\.\/)+(?:blob|tree|raw|issues|pulls?|discussions|wiki|labels|releases|security)\b/;

@@ -8,8 +8,6 @@ import { childOf, isDoc } from '../../workspace/paths.ts';
 import { splitLines } from '../../workspace/text.ts';
 import { anchorsOf, doubtAbout, isReadme, isReadOnGitHub } from './anchors.ts';
 
-export { anchorsOf };
-
 export interface FragmentFault {
   verdict: 'anchor-missing' | 'range-out-of-bounds' | 'unverifiable';
   target: string;

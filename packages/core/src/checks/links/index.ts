@@ -4,6 +4,7 @@ import { parseUrl } from '../../documents/url.ts';
 import type { Problem } from '../../findings/finding.ts';
 import { declaredSites } from '../../sites/declared.ts';
 import { RENDERERS, sitesOfRenderer } from '../../sites/known.ts';
+import { isFound } from '../../sites/site.ts';
 import { isDoc, nameOf } from '../../workspace/paths.ts';
 import { type Check, examineEach, type Outcome } from '../check.ts';
 import { docsAmong, readDoc } from '../docs.ts';
@@ -36,39 +37,31 @@ function checkDoc(context: Context, file: string, { problems, references }: Outc
   for (const link of readDoc(context, file)?.links ?? []) {
     const result = resolveLink(context, file, link);
     const { line, column, url: ref } = link;
-    const evidence = result.verdict === 'unverifiable' ? result.evidence : undefined;
-    references.push({
-      kind: 'link',
-      file,
-      line,
-      column,
-      ref,
-      target: result.target,
-      verdict: result.verdict,
-      evidence,
-    });
+    const { target, verdict } = result;
+    const evidence = verdict === 'unverifiable' ? result.evidence : undefined;
+    references.push({ kind: 'link', file, line, column, ref, target, verdict, evidence });
     const problem = problemOf(file, link, result);
     if (problem) problems.push(problem);
   }
 }
 
 function problemOf(file: string, { line, column, url: ref }: Link, result: LinkVerdict): Problem | undefined {
-  const { verdict: reason, target } = result;
-  if (reason === 'resolved' || reason === 'resolved-case-insensitively' || reason === 'unverifiable') return undefined;
+  if (isFound(result) || result.verdict === 'unverifiable') return undefined;
+  const { verdict: reason, target, evidence } = result;
   const { fragment } = parseUrl(ref);
   const base = { code: 'BROKEN_REF', reason, file, line, column, ref, target } as const;
   const tier = fragment ? 2 : undefined;
   switch (result.verdict) {
     case 'target-missing':
-      return { ...base, tier, evidence: result.evidence ?? `${target} does not exist` };
+      return { ...base, tier, evidence: evidence ?? `${target} does not exist` };
     case 'case-only-match':
       return { ...base, tier, evidence: `the letter case differs: it is ${target}` };
     case 'target-ignored':
       return { ...base, evidence: `git ignores ${target}, so a fresh checkout lacks it` };
     case 'route-missing':
-      return { ...base, evidence: result.evidence ?? `no page here has the route ${target}` };
+      return { ...base, evidence: evidence ?? `no page here has the route ${target}` };
     default:
-      return { ...base, subject: `${target}#${fragment}`, evidence: ('evidence' in result && result.evidence) || '' };
+      return { ...base, subject: `${target}#${fragment}`, evidence: evidence ?? '' };
   }
 }
 

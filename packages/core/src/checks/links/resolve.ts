@@ -10,6 +10,7 @@ import { isWithin } from '../../workspace/paths.ts';
 import { isReadOnGitHub } from './anchors.ts';
 import { pathFrom, resolveOnGitHub } from './files.ts';
 import { type FragmentFault, fragmentFault } from './fragments.ts';
+import { isInFormula } from './math.ts';
 
 export type LinkVerdict = Destination | FragmentFault;
 
@@ -29,13 +30,16 @@ export function destinationOf(
 /** The verdict on one link of `doc`, fragment included. */
 export function resolveLink(context: Context, doc: string, link: Link): LinkVerdict {
   const url = parseUrl(link.url);
-  return wherePlaced(context, doc, (page) => {
+  const verdict = wherePlaced(context, doc, (page) => {
     const destination = destinationFrom(context, page, link, url);
     if (!isFound(destination) || url.fragment === undefined) return destination;
     const { path: target } = context.workspace.resolve(destination.target);
     return fragmentFault(context, page, target, url.fragment) ?? destination;
   });
+  return isMissing(verdict) && isInFormula(context, doc, link) ? unverifiable('it stands in a formula') : verdict;
 }
+
+const isMissing = ({ verdict }: LinkVerdict): boolean => verdict === 'target-missing' || verdict === 'route-missing';
 
 /** A link that fails where it is written may be meant for a page that includes the doc. */
 function wherePlaced<Verdict extends LinkVerdict>(
@@ -56,7 +60,7 @@ function destinationFrom(context: Context, doc: string, link: Link, url: LinkUrl
   if (url.path === '') return { verdict: 'resolved', target: doc };
   const site = knownSiteOf(context, doc);
   const destination = site ? resolveInSite(context, site, doc, link, url) : resolveOutside(context, doc, link, url);
-  if (destination.verdict !== 'target-missing' && destination.verdict !== 'route-missing') return destination;
+  if (!isMissing(destination)) return destination;
   const { target } = destination;
   if (PLACEHOLDER.test(url.path)) return unverifiable('it holds a placeholder', target);
   const { element = '' } = link;

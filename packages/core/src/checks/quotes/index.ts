@@ -1,4 +1,3 @@
-import { structuredPatch } from 'diff';
 import { counted } from '../../collections.ts';
 import type { Quote } from '../../documents/doc.ts';
 import { parseUrl } from '../../documents/url.ts';
@@ -9,26 +8,27 @@ import { docsAmong, readDoc } from '../docs.ts';
 import { isSameText } from './compare.ts';
 import { judgeQuote, quotedLines, type QuoteVerdict } from './judge.ts';
 
-export const check: Check = (context, { files }) =>
-  examineEach(docsAmong(context, files), (file, { problems, references }) => {
+export const check: Check = async (context, { files }) => {
+  const drifts: { problem: Problem; quoted: string[]; source: string[] }[] = [];
+  const outcome = examineEach(docsAmong(context, files), (file, { problems, references }) => {
     for (const quote of readDoc(context, file)?.quotes ?? []) {
       const result = judgeQuote(context, file, quote);
       const { line, column, ref } = quote;
-      const evidence = result.verdict === 'unverifiable' ? result.evidence : undefined;
-      references.push({
-        kind: 'quote',
-        file,
-        line,
-        column,
-        ref,
-        target: result.target,
-        verdict: result.verdict,
-        evidence,
-      });
+      const { target, verdict } = result;
+      const evidence = verdict === 'unverifiable' ? result.evidence : undefined;
+      references.push({ kind: 'quote', file, line, column, ref, target, verdict, evidence });
       const problem = problemOf(file, quote, result);
-      if (problem) problems.push(problem);
+      if (!problem) continue;
+      problems.push(problem);
+      if (verdict === 'content-drifted') drifts.push({ problem, quoted: quotedLines(quote), source: result.lines });
     }
   });
+  // Most runs have no drift, and need not load the diff library.
+  if (drifts.length === 0) return outcome;
+  const { diffOf } = await import('./diff.ts');
+  for (const { problem, quoted, source } of drifts) problem.diff = diffOf(quoted, source);
+  return outcome;
+};
 
 function problemOf(file: string, quote: Quote, result: QuoteVerdict): Problem | undefined {
   const { line, column, ref } = quote;
@@ -48,22 +48,12 @@ function problemOf(file: string, quote: Quote, result: QuoteVerdict): Problem | 
       return { ...base, reason: result.verdict, evidence: `the text now stands at ${places.join(', ')}` };
     }
     case 'content-drifted': {
-      const quoted = quotedLines(quote);
-      const how = isSameText(quoted, result.lines, 'normalised') ? ' in whitespace alone' : '';
+      const how = isSameText(quotedLines(quote), result.lines, 'normalised') ? ' in whitespace alone' : '';
       const state = sha256(result.lines.join('\n')).slice(0, 16);
       const evidence = `the quote differs from ${subject}${how}`;
-      return { ...base, reason: result.verdict, subject, state, evidence, diff: diffOf(quoted, result.lines) };
+      return { ...base, reason: result.verdict, subject, state, evidence };
     }
     default:
       return undefined;
   }
-}
-
-/** From the quote to the source. Two texts with nothing in common would take quadratic time, and get none. */
-function diffOf(quoted: readonly string[], source: readonly string[]): string | undefined {
-  const [before, after] = [`${quoted.join('\n')}\n`, `${source.join('\n')}\n`];
-  const patch = structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: 1000 });
-  return patch?.hunks
-    .flatMap((hunk) => [`@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`, ...hunk.lines])
-    .join('\n');
 }

@@ -3,9 +3,10 @@ import type { Quote } from '../../documents/doc.ts';
 import { type LineRange, parseLineRange, parseUrl } from '../../documents/url.ts';
 import { unlessUnreadable } from '../../errors.ts';
 import type { HealthyVerdict } from '../../findings/finding.ts';
+import { findFile } from '../../sites/files.ts';
 import { withSlashes } from '../../workspace/paths.ts';
 import { splitLines } from '../../workspace/text.ts';
-import { findFile, pathFrom } from '../links/files.ts';
+import { pathFrom } from '../links/files.ts';
 import { isSameText, occurrences } from './compare.ts';
 
 export type QuoteVerdict =
