@@ -1,5 +1,5 @@
 // Bundles the package into dist/. A plain script, because Nx itself cannot start here without the bundle.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -21,8 +21,15 @@ const sources = fs
 const buildId = createHash('sha256');
 for (const file of [...sources, 'package.json']) buildId.update(fs.readFileSync(file));
 
+// Large, and needed by few runs. They are the only code that the command does not hold in its own file.
+const SELDOM = {
+  execa: 'execa',
+  'simple-git': 'simple-git',
+  'remark-parser': './packages/core/src/documents/remark-parser.ts',
+};
+
 const entryPoints = {
-  cli: 'packages/cli/src/main.ts',
+  ...Object.fromEntries(Object.entries(SELDOM).map(([name, entry]) => [`lazy/${name}`, entry])),
   index: 'packages/core/src/index.ts',
   remark: 'packages/core/src/remark.ts',
   plugin: 'packages/nx/src/plugin.ts',
@@ -62,7 +69,28 @@ const options = {
   logLevel: 'warning',
 };
 await build({ ...options, entryPoints, outdir: 'dist', splitting: true, chunkNames: 'chunks/[name]-[hash]' });
+
+// Node takes about a millisecond for each module that it loads, so the command is one file. Its parts still start lazily.
+const leaveOutSeldom = (bundler) =>
+  bundler.onResolve({ filter: new RegExp(String.raw`^(\./)?(${Object.keys(SELDOM).join('|')})(\.ts)?$`) }, (found) => ({
+    path: `./lazy/${path.basename(found.path, '.ts')}.js`,
+    external: true,
+  }));
+await build({
+  ...options,
+  entryPoints: ['packages/cli/src/main.ts'],
+  outfile: 'dist/command.cjs',
+  format: 'cjs',
+  // Kept bytecode cannot call import().
+  supported: { 'dynamic-import': false },
+  banner: { js: "'use strict';" },
+  define: { ...options.define, 'import.meta.url': '__filename' },
+  plugins: [{ name: 'seldom', setup: leaveOutSeldom }],
+});
+await build({ ...options, entryPoints: ['packages/cli/src/launcher.ts'], outfile: 'dist/cli.js', banner: {} });
 fs.chmodSync('dist/cli.js', 0o755);
+// The bytecode holds the functions that have run, so it is taken after a check. What that finds does not matter.
+spawnSync(process.execPath, ['dist/cli.js', '--no-cache'], { env: { ...process.env, NX_STALE_KEEP_BYTECODE: '1' } });
 
 await build({ ...options, entryPoints: ['packages/core/src/config/schema.ts'], outfile: 'dist/schema.js' });
 const { configSchema } = await import(pathToFileURL('dist/schema.js').href);

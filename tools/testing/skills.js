@@ -14,7 +14,19 @@ export const PAY_CODE = lines(
   'export const refund = (id: string) => id;',
 );
 
-export const BODY = ['# Checkout', '', '## Paying', '', '```ts', 'pay(100);', '```', '', '## Refunds', '', 'Call `refund`.'];
+export const BODY = [
+  '# Checkout',
+  '',
+  '## Paying',
+  '',
+  '```ts',
+  'pay(100);',
+  '```',
+  '',
+  '## Refunds',
+  '',
+  'Call `refund`.',
+];
 
 export const skill = (name, frontMatter = [], body = BODY) =>
   lines('---', `name: ${name}`, 'description: Takes a payment.', ...frontMatter, '---', ...body);

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { run } from './program.ts';
 
 // A reader that has seen enough, such as `head`, is no reason to fail.
@@ -6,4 +5,4 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-await run(process.argv.slice(2));
+void run(process.argv.slice(2));

@@ -32,23 +32,19 @@ export const selectedChecks = ({ settings }: Context): CheckId[] =>
 /** Runs the selected checks on the workspace, or on the files under some paths. */
 export async function runChecks(context: Context, options: RunOptions = {}): Promise<Report> {
   const checks = selectedChecks(context);
-  const hasHistory = historyStatus(context) === 'ok';
-  if (hasHistory && checks.some((id) => CHECKS[id].runsIn === 'history')) {
-    const { startHistory } = await import('./history/index.ts');
-    await startHistory(context);
-  }
+  const modules = await Promise.all(checks.map(async (id) => ({ ...(await CHECKS[id].load()), id })));
+  await Promise.all(modules.map(({ start }) => start?.(context)));
 
   const { paths = ['.'] } = options;
   const isWorkspace = paths.includes('.');
   const asked = (all: readonly string[]): readonly string[] =>
     isWorkspace ? all : all.filter((file) => paths.some((path) => isWithin(file, path)));
   const files = asked(filesInScope(context));
-  const jobs: Job[] = [];
-  for (const check of checks) {
-    const absent = asked((await CHECKS[check].load()).expected?.(context) ?? []);
-    jobs.push({ check, scope: { files: absent.length > 0 ? [...files, ...absent].sort() : files, isWorkspace } });
-  }
-  const isComplete = isWorkspace && hasHistory && checks.length === CHECK_IDS.length;
+  const jobs = modules.map(({ id, expected }): Job => {
+    const absent = asked(expected?.(context) ?? []);
+    return { check: id, scope: { files: absent.length > 0 ? [...files, ...absent].sort() : files, isWorkspace } };
+  });
+  const isComplete = isWorkspace && historyStatus(context) === 'ok' && checks.length === CHECK_IDS.length;
   return runJobs(context, jobs, { ...options, files, isComplete });
 }
 

@@ -22,6 +22,8 @@ export type Check = (context: Context, scope: Scope) => Outcome | Promise<Outcom
 
 export interface CheckModule {
   check: Check;
+  /** Starts work in git that can go on while the checks before this one run. */
+  start?: (context: Context) => Promise<void> | void;
   /** Absent files that the config asks for. The check gets those in scope among its files. */
   expected?: (context: Context) => string[];
 }

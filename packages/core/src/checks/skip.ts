@@ -1,20 +1,16 @@
 import type { Context } from '../context.ts';
 import { parseIgnoreRules } from '../workspace/ignore-rules.ts';
-import { dirOf } from '../workspace/paths.ts';
 
 /** Tests a path against `skip`. A skipped file is not checked, but it is still a valid target. */
 export function skipTest({ workspace, settings }: Context): (path: string) => boolean {
   return workspace.memo('skip test', () => {
     const rules = parseIgnoreRules(settings.skip.join('\n'));
-    if (!settings.skip.every((rule) => rule.endsWith('/'))) return (path) => path !== '.' && rules.ignores(path);
-    // Rules for folders alone, as the default ones are, need testing once a folder and not once a file.
-    const folders = new Map([['.', false]]);
-    return (path) => {
-      const dir = dirOf(path);
-      let isSkipped = folders.get(dir);
-      if (isSkipped === undefined) folders.set(dir, (isSkipped = rules.ignores(`${dir}/`)));
-      return isSkipped;
-    };
+    const folders = settings.skip.map((rule) => /^(\/?)([\w.-]+)\/$/.exec(rule));
+    if (folders.length === 0 || folders.includes(null)) return (path) => path !== '.' && rules.ignores(path);
+    // The library is slow over a whole tree, and plain names of folders, as in the default, make one expression.
+    const names = folders.map((rule) => `${rule?.[1] ? '^' : '(?:^|/)'}${rule?.[2]?.replaceAll('.', '\\.')}/`);
+    const expression = new RegExp(names.join('|'));
+    return (path) => expression.test(path);
   });
 }
 

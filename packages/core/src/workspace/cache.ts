@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { buildId } from '../version.ts';
 import { sha256 } from './hashes.ts';
 import type { TreeSource } from './tree.ts';
@@ -10,6 +11,10 @@ export interface CacheFile<T> {
   save(value: T): void;
 }
 
+/** One character beyond ASCII would make the whole text slower to decode, and twice the size in memory. */
+const asciiJson = (value: unknown): string =>
+  JSON.stringify(value).replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 /** It lies in the git folder, which is outside the tree and goes when the clone does. Outside git there is none. */
 export function cacheFile<T>(
   { source }: { source: Pick<TreeSource, 'repository'> },
@@ -18,14 +23,16 @@ export function cacheFile<T>(
   if (!source.repository) return undefined;
   const { gitDir, prefix } = source.repository;
   const file = join(gitDir, 'nx-stale', `${name}-${sha256(prefix).slice(0, 8)}.cache`);
-  const headerOf = (body: Buffer): string => `${buildId} ${sha256(body)}`;
+  const headerOf = (body: Buffer): string => `${buildId} ${body.length} ${crc32(body)}`;
   return {
     load() {
       try {
         const bytes = fs.readFileSync(file);
         const end = bytes.indexOf('\n');
         const body = bytes.subarray(end + 1);
-        return bytes.toString('utf8', 0, end) === headerOf(body) ? (JSON.parse(body.toString()) as T) : undefined;
+        return bytes.toString('utf8', 0, end) === headerOf(body)
+          ? (JSON.parse(body.toString('latin1')) as T)
+          : undefined;
       } catch {
         return undefined;
       }
@@ -33,7 +40,7 @@ export function cacheFile<T>(
     save(value) {
       const draft = `${file}.${process.pid}`;
       try {
-        const body = Buffer.from(JSON.stringify(value));
+        const body = Buffer.from(asciiJson(value), 'latin1');
         fs.mkdirSync(dirname(file), { recursive: true });
         fs.writeFileSync(draft, Buffer.concat([Buffer.from(`${headerOf(body)}\n`), body]));
         fs.renameSync(draft, file);

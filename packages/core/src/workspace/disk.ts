@@ -32,22 +32,31 @@ export function readEntry(file: string, path: string, kind: EntryKind | undefine
   }
 }
 
+/** Most files fit in this, and then need no question about their size. */
+const scratch = Buffer.allocUnsafeSlow(256 * 1024);
+
 function readFile(file: string, path: string): Buffer {
   const { O_RDONLY, O_NONBLOCK = 0, O_NOFOLLOW = 0 } = fs.constants;
   const descriptor = fs.openSync(file, O_RDONLY | O_NONBLOCK | O_NOFOLLOW);
   try {
-    const stats = fs.fstatSync(descriptor);
-    if (!stats.isFile()) throw new Unreadable(path, 'malformed', 'it is not a regular file');
-    refuseOver(LIMITS.fileBytes, path, stats.size);
-    const bytes = Buffer.allocUnsafe(stats.size);
-    let filled = 0;
-    for (let count = 1; count > 0 && filled < bytes.length; filled += count) {
-      count = fs.readSync(descriptor, bytes, filled, bytes.length - filled, filled);
-    }
-    return bytes.subarray(0, filled);
+    const length = fill(scratch, descriptor);
+    if (length < scratch.length) return Buffer.from(scratch.subarray(0, length));
+    const { size } = fs.fstatSync(descriptor);
+    refuseOver(LIMITS.fileBytes, path, size);
+    const bytes = Buffer.allocUnsafe(size);
+    return bytes.subarray(0, fill(bytes, descriptor));
   } finally {
     fs.closeSync(descriptor);
   }
+}
+
+/** It reads by position, which a pipe refuses. */
+function fill(buffer: Buffer, descriptor: number): number {
+  let filled = 0;
+  for (let count = 1; count > 0 && filled < buffer.length; filled += count) {
+    count = fs.readSync(descriptor, buffer, filled, buffer.length - filled, filled);
+  }
+  return filled;
 }
 
 export function refuseOver(limit: number, path: string, size: number): void {

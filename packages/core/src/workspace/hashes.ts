@@ -1,13 +1,13 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { decode, isBinary } from './text.ts';
 
-export const sha256 = (content: Buffer | string): string => createHash('sha256').update(content).digest('hex');
+export const sha256 = (content: Buffer | string): string => hash('sha256', content);
 
 const blobIds = new WeakMap<Buffer, string>();
 
 /** The id that git gives this content. */
 export function blobId(bytes: Buffer): string {
-  const id = blobIds.get(bytes) ?? createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+  const id = blobIds.get(bytes) ?? hash('sha1', Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes]));
   blobIds.set(bytes, id);
   return id;
 }

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { readEntry } from './disk.ts';
 import type { EntryKind, Repository, TreeSource } from './tree.ts';
 
@@ -18,7 +17,7 @@ export class Listing {
   toSource(root: string, repository?: Repository): TreeSource {
     const entries = this.#entries;
     const diskPath = (path: string): string => this.#spellings.get(path) ?? path;
-    const read = (path: string): Buffer => readEntry(join(root, diskPath(path)), path, entries.get(path));
+    const read = (path: string): Buffer => readEntry(`${root}/${diskPath(path)}`, path, entries.get(path));
     return { root, repository, entries, diskPath, read };
   }
 }

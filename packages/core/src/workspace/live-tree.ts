@@ -100,8 +100,6 @@ export function liveTree(root: string): () => Promise<Tree> {
       const tree = new Tree(withKeptContents(listed.source), listed);
       last = { tree, watched: watchList(tree, now) };
     }
-    // History is remembered for each `Repository`, and HEAD can move while no file changes.
-    const { source } = last.tree;
-    return new Tree({ ...source, repository: source.repository && { ...source.repository } }, last.tree);
+    return last.tree;
   };
 }

@@ -14,8 +14,13 @@ export const extensionOf = (path: string): string => posix.extname(path).toLower
 /** Appends a path that is known to be normal. */
 export const childOf = (dir: string, path: string): string => (dir === '.' ? path : `${dir}/${path}`);
 
+// An empty, `.` or `..` segment, or a letter that may be decomposed. Most paths have none.
+const NOT_NORMAL = /(?:^|\/)\.{0,2}(?:\/|$)|[\u0300-\uffff]/;
+
 /** Joins and normalises. The result may climb out of the root: see `isOutside`. */
 export function joinPath(...parts: string[]): string {
+  const whole = parts[0] === '.' && parts.length > 1 ? parts.slice(1).join('/') : parts.join('/');
+  if (!NOT_NORMAL.test(whole)) return whole;
   const joined = posix.join(...parts).normalize('NFC');
   return joined.length > 1 && joined.endsWith('/') ? joined.slice(0, -1) : joined;
 }

@@ -54,8 +54,9 @@ export class Tree {
 
   firstUnder(dir: string): string | undefined {
     if (dir === '.') return this.paths[0];
-    const first = this.paths[this.#indexOf(`${dir}/`)];
-    return first?.startsWith(`${dir}/`) ? first : undefined;
+    const start = `${dir}/`;
+    const first = this.paths[this.#indexOf(start)];
+    return first?.startsWith(start) ? first : undefined;
   }
 
   under(dir: string): readonly string[] {

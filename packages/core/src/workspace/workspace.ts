@@ -177,16 +177,7 @@ export class Workspace {
 
   /** The files that hold this ASCII text. Any change can alter the answer, so only a whole-tree check may ask. */
   async filesWith(text: string): Promise<string[]> {
-    const { source, paths } = this.tree;
-    const found = [...new Set((await source.narrow?.(text)) ?? paths)]
-      .filter((path) => source.entries.get(path) === 'file')
-      .filter((path) =>
-        holdsText(
-          unlessUnreadable(() => source.read(path)),
-          text,
-        ),
-      )
-      .sort();
+    const found = await this.memo(`search ${text}`, () => searchTree(this.tree, text));
     this.#note(`search ${text}`, () => [found.join('\0'), ['**/*']]);
     return found;
   }
@@ -206,6 +197,12 @@ export class Workspace {
     const patterns = [...passed, ...witnesses, ...(kind === 'file' ? [path] : [])].map(pathPattern);
     return absent === undefined ? patterns : [...patterns, pathPattern(absent), belowPattern(absent)];
   }
+}
+
+async function searchTree({ source, paths }: Tree, text: string): Promise<string[]> {
+  const read = (path: string): Buffer | undefined => unlessUnreadable(() => source.read(path));
+  const suspects = new Set((await source.narrow?.(text)) ?? paths);
+  return [...suspects].filter((path) => source.entries.get(path) === 'file' && holdsText(read(path), text)).sort();
 }
 
 function versionIn(file: string): string | undefined {

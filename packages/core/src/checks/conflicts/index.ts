@@ -6,6 +6,11 @@ import { type Check, examineEach } from '../check.ts';
 import { readDoc } from '../docs.ts';
 import { conflictLines, OPENER } from './markers.ts';
 
+export function start({ workspace }: Context): void {
+  // The check meets a failure again, and reports it.
+  workspace.filesWith(OPENER).catch(() => {});
+}
+
 export const check: Check = async (context, { files }) => {
   const { workspace } = context;
   const suspects = new Set(await workspace.filesWith(OPENER));

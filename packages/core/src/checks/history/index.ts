@@ -2,7 +2,7 @@ import type { Context } from '../../context.ts';
 import { unlessUnreadable } from '../../errors.ts';
 import type { Problem } from '../../findings/finding.ts';
 import { type Archive, archiveOf } from '../../history/archive.ts';
-import { historyFault } from '../../history/index.ts';
+import { historyFault, startHistory } from '../../history/index.ts';
 import { historyStatus } from '../../history/status.ts';
 import type { Check } from '../check.ts';
 import { docsAmong } from '../docs.ts';
@@ -10,6 +10,8 @@ import { codeChanged } from './code-changed.ts';
 import { inlinePathMissing } from './inline-paths.ts';
 import { lineLinkProblem } from './line-links.ts';
 import { type Mentions, mentionsIn } from './mentions.ts';
+
+export const start = startHistory;
 
 export const check: Check = async (context, { files }) => {
   if (historyStatus(context) !== 'ok') return { problems: [], references: [], hints: [] };

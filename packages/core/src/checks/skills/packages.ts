@@ -1,6 +1,6 @@
 import { groupBy } from '../../collections.ts';
 import type { Context } from '../../context.ts';
-import { childOf, dirOf } from '../../workspace/paths.ts';
+import { dirOf } from '../../workspace/paths.ts';
 import { manifestAt, MEMBER_LISTS, projectAt } from '../../workspace/projects.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import { skipTest } from '../skip.ts';
@@ -30,10 +30,13 @@ function folderNamed(context: Context, name: string): string | undefined {
   const isSkipped = skipTest(context);
   const { unrecorded, folders } = context.workspace.memo('packages by name', () => {
     const workspace = new Workspace(context.workspace.tree);
-    const dirs = workspace.tree.named('package.json').map(dirOf);
+    const dirs = workspace.tree
+      .named('package.json')
+      .filter((path) => !isSkipped(path))
+      .map(dirOf);
     return { unrecorded: workspace, folders: groupBy(dirs, (dir) => packageAt(workspace, dir).name) };
   });
-  return folders.get(name)?.find((dir) => !isSkipped(childOf(dir, 'package.json')) && isOurs(unrecorded, dir));
+  return folders.get(name)?.find((dir) => isOurs(unrecorded, dir));
 }
 
 /**
