@@ -1,5 +1,6 @@
 import { groupBy } from '../collections.ts';
-import { nameOf } from './paths.ts';
+import { globMatcher, isGlob } from './globs.ts';
+import { childOf, nameOf } from './paths.ts';
 
 /** A submodule, or another repository that lies in the tree, is one entry: its files are not ours to judge. */
 export type EntryKind = 'file' | 'symlink' | 'submodule';
@@ -34,18 +35,26 @@ export interface TreeSource {
   untracked?: ReadonlySet<string>;
 }
 
+/** Built as they are needed, from the entries alone. */
+interface Indexes {
+  byName?: Map<string, string[]>;
+  /** For each folder, its children by their names in lower case. */
+  children: Map<string, Map<string, string[]>>;
+  globs: Map<string, string[]>;
+}
+
 /** An index of the files at one moment. Checks reach it only through `Workspace`, which records what they ask. */
 export class Tree {
   readonly source: TreeSource;
   /** Sorted. */
   readonly paths: readonly string[];
-  readonly #indexes: { byName?: Map<string, string[]>; children: Map<string, Map<string, string[]>> };
+  readonly #indexes: Indexes;
 
   /** `twin` is a tree with the same entries, whose indexes this one shares. */
   constructor(source: TreeSource, twin?: Tree) {
     this.source = source;
     this.paths = twin?.paths ?? [...source.entries.keys()].sort();
-    this.#indexes = twin ? twin.#indexes : { children: new Map() };
+    this.#indexes = twin ? twin.#indexes : { children: new Map(), globs: new Map() };
   }
 
   kindOf(path: string): EntryKind | 'directory' | undefined {
@@ -67,6 +76,22 @@ export class Tree {
   named(name: string): readonly string[] {
     this.#indexes.byName ??= groupBy(this.paths, nameOf);
     return this.#indexes.byName.get(name) ?? [];
+  }
+
+  /** The files and symlinks below `dir` that match a glob in git's syntax. */
+  matching(glob: string, dir: string): readonly string[] {
+    const key = `${dir}\0${glob}`;
+    let found = this.#indexes.globs.get(key);
+    if (!found) {
+      const segments = glob.split('/');
+      const base = segments.slice(0, Math.max(segments.findIndex(isGlob), 0)).reduce(childOf, dir);
+      const candidates = base === '.' && !isGlob(nameOf(glob)) ? this.named(nameOf(glob)) : this.under(base);
+      const matches = globMatcher(glob);
+      const start = dir === '.' ? 0 : dir.length + 1;
+      found = candidates.filter((path) => matches(path.slice(start)) && this.kindOf(path) !== 'submodule');
+      this.#indexes.globs.set(key, found);
+    }
+    return found;
   }
 
   /** The files and folders whose path is this one, letter case aside. */

@@ -3,10 +3,9 @@ import { join } from 'node:path';
 import type { Ignore } from 'ignore';
 import { Unreadable, unlessUnreadable } from '../errors.ts';
 import { gitBytesNow } from './git.ts';
-import { globMatcher, isGlob } from './globs.ts';
 import { sha256 } from './hashes.ts';
 import { isIgnoredBy, parseIgnoreRules } from './ignore-rules.ts';
-import { ancestorsOf, childOf, nameOf } from './paths.ts';
+import { ancestorsOf, childOf } from './paths.ts';
 import { anyCase, belowPattern, globPattern, pathPattern } from './patterns.ts';
 import { QuestionRecord } from './record.ts';
 import { follow, type Resolved, type Trail } from './resolve.ts';
@@ -112,14 +111,7 @@ export class Workspace {
   /** The files and symlinks below `dir` that match a glob in git's syntax, sorted. `dir` is plain text. */
   glob(glob: string, dir = '.'): readonly string[] {
     return this.memo(`glob ${dir}\0${glob}`, () => {
-      const segments = glob.split('/');
-      const plain = segments.slice(0, Math.max(segments.findIndex(isGlob), 0));
-      const name = nameOf(glob);
-      const candidates =
-        dir === '.' && !isGlob(name) ? this.tree.named(name) : this.tree.under(plain.reduce(childOf, dir));
-      const matches = globMatcher(glob);
-      const start = dir === '.' ? 0 : dir.length + 1;
-      const found = candidates.filter((path) => matches(path.slice(start)) && this.tree.kindOf(path) !== 'submodule');
+      const found = this.tree.matching(glob, dir);
       const pattern = childOf(dir === '.' ? dir : pathPattern(dir), globPattern(glob));
       this.#note(`glob ${pattern}`, () => [found.join('\0'), [pattern]]);
       return found;

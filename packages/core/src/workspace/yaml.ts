@@ -10,7 +10,12 @@ import { refuseOver } from './disk.ts';
 export function parseYaml(text: string, path: string): unknown {
   refuseOver(LIMITS.yamlBytes, path, text.length);
   try {
-    const document = parseDocument(text, { schema: 'failsafe', merge: true, uniqueKeys: false, logLevel: 'silent' });
+    const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
+      schema: 'failsafe',
+      merge: true,
+      uniqueKeys: false,
+      logLevel: 'silent',
+    });
     if (document.errors[0]) throw document.errors[0];
     return document.toJS({ maxAliasCount: LIMITS.yamlAliases });
   } catch (error) {
