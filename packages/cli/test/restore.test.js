@@ -20,7 +20,7 @@ test('restore says what it did, does it once, and lists the backups', async () =
   });
   expect(repo.cli(['restore'])).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/^Backup 1 is restored already/),
+    stdout: expect.stringMatching(/^The last writing command is undone already/),
   });
   expect(repo.cli(['restore', '--list']).stdout.replace(/\d{4}-\d\d-\d\d \d\d:\d\d:\d\d/g, 'YYYY-MM-DD hh:mm:ss')).toBe(
     lines(

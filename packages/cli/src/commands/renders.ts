@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Freshness, RenderFreshness, RendersOptions } from '#core/api/renders.ts';
 import { counted } from '#core/collections.ts';
 import { printable } from '#core/report/printable.ts';
+import { inColumns } from '../columns.ts';
 import { EXIT } from '../exit.ts';
 import { withExamples, withFlags } from '../flags.ts';
 import { colours, print, printJson } from '../output.ts';
@@ -59,9 +60,9 @@ function format({ renders, freshest, errors }: Freshness): string {
       details: [`${file}: ${message}`],
     })),
   ];
-  const widths = [0, 1, 2, 3].map((column) => Math.max(...rows.map(({ cells }) => cells[column]?.length ?? 0)));
-  const table = rows.flatMap(({ cells, status, details }) => [
-    [...cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)), status].join('  '),
+  const aligned = inColumns(rows.map(({ cells, status }) => [...cells, status]));
+  const table = rows.flatMap(({ details }, index) => [
+    aligned[index],
     ...details.map((detail) => `  ${printable(detail)}`),
   ]);
   const stale = renders.filter((render) => render.stale).length;

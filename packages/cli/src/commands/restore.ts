@@ -5,6 +5,7 @@ import { printable } from '#core/report/printable.ts';
 import type { BackupInfo } from '#core/transaction/list.ts';
 import type { Restored } from '#core/transaction/restore.ts';
 import { findRoot } from '#core/workspace/root.ts';
+import { inColumns } from '../columns.ts';
 import { EXIT } from '../exit.ts';
 import { withExamples, withFlags } from '../flags.ts';
 import { warn } from '../output.ts';
@@ -65,20 +66,14 @@ function tableOf(backups: readonly BackupInfo[]): string[] {
     label,
     damage ? `damaged: ${damage}` : `${counted(files.length, 'file')}${unfinished ? ', unfinished' : ''}`,
   ]);
-  const widths = header.map((title, column) =>
-    rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), title.length),
-  );
-  return [header, ...rows].map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-      .join('  ')
-      .trimEnd(),
-  );
+  return inColumns([header, ...rows]);
 }
 
 function accountOf({ id, label, repeated, restored, removed, edited, backup }: Restored): string[] {
   if (repeated) {
-    return [`Backup ${id} is restored already. To restore another, name it: \`nx-stale restore --list\` shows them.`];
+    return [
+      'The last writing command is undone already. To restore a backup, name it: `nx-stale restore --list` shows them.',
+    ];
   }
   const count = restored.length + removed.length;
   if (count === 0) return [`The files are already as they were before backup ${id} (${label}).`];

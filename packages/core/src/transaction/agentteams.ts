@@ -1,13 +1,12 @@
 // The snapshots that agentteams makes before its own repairs.
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { Unreadable } from '../errors.ts';
 import { statOf } from '../workspace/disk.ts';
 import { withSlashes } from '../workspace/paths.ts';
 import type { Guard } from './guard.ts';
 import { namesIn } from './layout.ts';
 import { type Content, fileOf } from './state.ts';
-import { digest, readStored, readStoredJson } from './stored.ts';
+import { digest, readCopy, readStoredJson } from './stored.ts';
 
 const SNAPSHOTS = '.agentteams-backups';
 
@@ -36,8 +35,6 @@ export function snapshotContents(root: string, guard: Guard, id: string): { path
   return snapshotFiles(root, id).map(({ path, sha256 }) => {
     const real = guard.follow(path);
     const copy = `${SNAPSHOTS}/${id}/files/${path}`;
-    const content = fileOf(readStored(root, copy));
-    if (content.state?.kind === 'file' && content.state.sha256 === sha256) return { path: real, content };
-    throw new Unreadable(copy, 'malformed', `this copy of ${path} is damaged`);
+    return { path: real, content: fileOf(readCopy(root, copy, sha256, path)) };
   });
 }

@@ -3,14 +3,13 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { compareText } from '../collections.ts';
 import { Unreadable } from '../errors.ts';
-import { sha256 } from '../workspace/hashes.ts';
 import { ancestorsOf } from '../workspace/paths.ts';
 import { quietly, writeAtomically, writeNew } from './files.ts';
 import { Guard } from './guard.ts';
 import { BACKUPS, idsAmong, manifestPath, namesIn, unfinishedIds } from './layout.ts';
 import { type Entry, type Manifest, readManifest } from './manifest.ts';
 import { type Content, pathsBelow, sameState, stateAt } from './state.ts';
-import { readStored } from './stored.ts';
+import { readCopy } from './stored.ts';
 
 export class Backup {
   readonly id: string;
@@ -130,9 +129,6 @@ export class Backup {
   }
 
   #readCopy(digest: string, path: string): Buffer {
-    const copy = `${this.#folder}/${digest}`;
-    const bytes = readStored(this.#root, copy);
-    if (sha256(bytes) !== digest) throw new Unreadable(copy, 'malformed', `this copy of ${path} is damaged`);
-    return bytes;
+    return readCopy(this.#root, `${this.#folder}/${digest}`, digest, path);
   }
 }

@@ -22,10 +22,10 @@ export function writeNew(file: string, bytes: Buffer, mode?: number, owner?: fs.
 }
 
 /** For a file of our own state: a reader finds the old content or the new one. */
-export function writeAtomically(file: string, bytes: Buffer, mode?: number): void {
+export function writeAtomically(file: string, bytes: Buffer): void {
   const draft = `${file}.new`;
   fs.rmSync(draft, { force: true });
-  writeNew(draft, bytes, mode);
+  writeNew(draft, bytes);
   fs.renameSync(draft, file);
 }
 

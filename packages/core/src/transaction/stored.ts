@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { Unreadable } from '../errors.ts';
 import { statOf } from '../workspace/disk.ts';
+import { sha256 } from '../workspace/hashes.ts';
 import { parseJson } from '../workspace/json.ts';
 import { decode } from '../workspace/text.ts';
 import { contentAt } from './state.ts';
@@ -13,6 +14,13 @@ export const digest = v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/, 'must be a SH
 export function readStored(root: string, path: string): Buffer {
   const bytes = statOf(join(root, path))?.isFile() ? contentAt(root, path).bytes : undefined;
   if (!bytes) throw new Unreadable(path, 'malformed', 'it is missing, or not a regular file');
+  return bytes;
+}
+
+/** The old content of the file `original`. Throws `Unreadable` unless it has the SHA-256 that was recorded. */
+export function readCopy(root: string, copy: string, recorded: string, original: string): Buffer {
+  const bytes = readStored(root, copy);
+  if (sha256(bytes) !== recorded) throw new Unreadable(copy, 'malformed', `this copy of ${original} is damaged`);
   return bytes;
 }
 

@@ -1,6 +1,7 @@
 // Notes and sweeps as lines for people. The caller makes them printable.
 import { counted } from '../../collections.ts';
-import type { Citation, Note } from './grade.ts';
+import type { Citation } from './citations.ts';
+import type { Note } from './grade.ts';
 import type { NotesReport, NotesSummary } from './listing.ts';
 import type { SweepPlan } from './sweep.ts';
 

@@ -12,8 +12,7 @@ export const renderDirOf = (log: string): string => dirOf(dirOf(log));
 export const baseOf = (dir: string): string => (/(?:^|\/)\.agents$/.test(dir) ? dirOf(dir) : dirOf(dirOf(dir)));
 
 export const isLog = (path: string): boolean => /(?:^|\/)references\/build-log\.json$/.test(path);
-export const isManifest = (path: string): boolean =>
-  /(?:^|\/)references\/bridges\/[^/]+\/bridge-manifest\.json$/.test(path);
+const isManifest = (path: string): boolean => /(?:^|\/)references\/bridges\/[^/]+\/bridge-manifest\.json$/.test(path);
 
 const COPIES = /(?:^|\/)(?:[^/]*\.bak|\.agentteams-backups|\.worktrees|\.git|\.venv|node_modules|__pycache__)\//;
 const COPIES_UNLESS_PROJECT = /(?:^|\/)(?:canonical|worktrees|backups|tmp|build|dist|_site)\//;

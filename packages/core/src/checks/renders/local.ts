@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { type Context, deriveContext } from '../../context.ts';
 import { ancestorsOf, childOf } from '../../workspace/paths.ts';
-import { Tree } from '../../workspace/tree.ts';
 import { walkTree } from '../../workspace/walk.ts';
+import { withIgnoredFiles } from '../../workspace/with-ignored.ts';
 import { isCopy } from './discover.ts';
 
 /** Ends the evidence of a finding that other checkouts do not have. */
@@ -26,18 +26,12 @@ export function withLocalRenders(context: Context): Context {
     !tree.kindOf(dir) && (isCopy(context, childOf(dir, 'file')) || !canList(join(workspace.root, dir)));
   const disk = walkTree(workspace.root, { includeIgnored: true, skipFolder }).source;
   const isInSubmodule = (path: string): boolean => ancestorsOf(path).some((dir) => tree.kindOf(dir) === 'submodule');
-  const local = [...disk.entries].filter(
-    ([path]) => !tree.source.entries.has(path) && workspace.isIgnored(path) && !isInSubmodule(path),
+  const { tree: whole, added } = withIgnoredFiles(
+    tree,
+    disk,
+    (path) => workspace.isIgnored(path) && !isInSubmodule(path),
   );
-  const localFiles = new Set(local.map(([path]) => path));
-  const sourceOf = (path: string): typeof disk => (localFiles.has(path) ? disk : tree.source);
-  const whole = new Tree({
-    ...tree.source,
-    entries: new Map([...tree.source.entries, ...local]),
-    read: (path) => sourceOf(path).read(path),
-    diskPath: (path) => sourceOf(path).diskPath(path),
-  });
-  const result: WithLocal = { ...context, onDisk: { ...deriveContext(context, { tree: whole }), localFiles } };
+  const result: WithLocal = { ...context, onDisk: { ...deriveContext(context, { tree: whole }), localFiles: added } };
   return result;
 }
 
