@@ -78,6 +78,18 @@ describe('candidates', () => {
     },
   );
 
+  test("a skill's folder and glob sources keep their notes", async () => {
+    const repo = oldRepository({
+      ...empty('design/PLAN.md', 'why/deep/NOTES.md', 'HANDOFF.md'),
+      'skills/a/SKILL.md': lines('---', 'name: a', 'sources:', '  - design/*.md', '  - why', '---'),
+    });
+    expect(await fieldOf('chain', repo)).toEqual({
+      'HANDOFF.md': undefined,
+      'design/PLAN.md': [{ file: 'skills/a/SKILL.md', line: 4, kind: 'mention' }],
+      'why/deep/NOTES.md': [{ file: 'skills/a/SKILL.md', line: 5, kind: 'mention' }],
+    });
+  });
+
   test("an agent that moves a person's doc has not written it", async () => {
     const text = lines('# Guide', 'A person wrote this guide, at some length.');
     const repo = oldRepository({ 'guide.md': text });
@@ -91,7 +103,8 @@ describe('candidates', () => {
       review.prompt.md robots.txt requirements-dev.txt CMakeLists.txt .changeset/plan.md .github/PLAN.md
       chart/templates/NOTES.txt plan.template.md vendor/PLAN.md fixtures/PLAN.md skills/x/SKILL.md
       skills/x/references/checklist.md docs/status.md book/src/SUMMARY.md blog/_posts/notes.md
-      blog/content/plan.md agents/out-plan.md`;
+      blog/content/plan.md agents/out-plan.md app/prompts/plan.md test/data/status.txt
+      plugin/agents/planner.md plugin/commands/plan.md handbook/SUMMARY.md`;
     const kept = empty(...names.split(/\s+/));
     const log = {
       schema_version: '1.2',
@@ -101,6 +114,8 @@ describe('candidates', () => {
     const signs = {
       'mkdocs.yml': 'site_name: x\n',
       'book/book.toml': '',
+      'handbook/.gitbook.yaml': '',
+      'plugin/.claude-plugin/plugin.json': '{}',
       'blog/_config.yml': '',
       'blog/hugo.toml': '',
     };

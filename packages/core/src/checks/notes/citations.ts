@@ -7,6 +7,8 @@ import { isDoc, nameOf } from '../../workspace/paths.ts';
 import { decode, isBinary, locator } from '../../workspace/text.ts';
 import { readDoc } from '../docs.ts';
 import { destinationOf } from '../links/resolve.ts';
+import { readSkill, skillsAmong } from '../skills/skill.ts';
+import { sourcesOf } from '../skills/sources.ts';
 import { type Mention, MentionFinder } from './mentions.ts';
 import { type Group, Names, stemOf } from './names.ts';
 import { canCite, isSavedReport, possibleSources } from './sources.ts';
@@ -25,7 +27,7 @@ export interface Edge {
 }
 
 export interface Citations {
-  /** In the order of the citing files, with at most one from a file to a group. */
+  /** At most one from a file to a group. */
   edges: Edge[];
   /** Files that may hold more. */
   unread: string[];
@@ -52,7 +54,21 @@ export async function findCitations(context: Context, notes: readonly string[]):
   for (const file of paths.filter((path) => source.entries.get(path) === 'symlink' && canCite(path))) {
     citations.edges.push({ citation: { file, kind: 'symlink' }, group: names.only(workspace.resolve(file).path) });
   }
-  return citations;
+  return { ...citations, edges: [...citations.edges, ...edgesFromSkills(context, notes)] };
+}
+
+/** A skill's source may be a folder or a glob, which needs its files without naming them. */
+function edgesFromSkills(context: Context, notes: readonly string[]): Edge[] {
+  const wanted = new Set(notes);
+  return skillsAmong(context, context.workspace.tree.named('SKILL.md')).flatMap((file) => {
+    const skill = unlessUnreadable(() => readSkill(context, file));
+    return (skill ? sourcesOf(context, skill) : [])
+      .filter(({ kind }) => kind === 'folder' || kind === 'glob')
+      .map(({ written, files }): Edge => ({
+        citation: { file, line: written.line, kind: 'mention' },
+        group: files.filter((path) => wanted.has(path)),
+      }));
+  });
 }
 
 interface Reading {

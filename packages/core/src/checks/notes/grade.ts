@@ -2,11 +2,9 @@ import { compareText, counted } from '../../collections.ts';
 import type { Context } from '../../context.ts';
 import { historyStatus } from '../../history/status.ts';
 import { type Candidate, findCandidates } from './candidates.ts';
-import { type Citation, findCitations } from './citations.ts';
+import type { Citation } from './citations.ts';
 import { CitationGraph } from './graph.ts';
 import { rulesOf } from './rules.ts';
-
-export type { Citation } from './citations.ts';
 
 /** In the order of a listing. */
 export const GRADES = ['orphan', 'island', 'stale', 'unknown', 'active'] as const;
@@ -58,7 +56,8 @@ export async function gradeNotes(context: Context, { oldOnly = false, docsArePar
   const { scanned, candidates: all } = await findCandidates(context, rules, { before, docsAreParsed });
   const candidates = oldOnly ? all.filter(isOld) : all;
   const paths = candidates.map(({ path }) => path);
-  const { edges, unread } = paths.length > 0 ? await findCitations(context, paths) : { edges: [], unread: [] };
+  const { edges, unread } =
+    paths.length > 0 ? await (await import('./citations.ts')).findCitations(context, paths) : { edges: [], unread: [] };
 
   const graph = new CitationGraph(edges);
   const reached = graph.reach(new Set(candidates.filter(isOld).map(({ path }) => path)));
