@@ -106,7 +106,12 @@ describe("another generator's files", () => {
     "require('node:child_process').spawn(process.execPath, ['-e', 'setTimeout(() => {}, 2e5)'], { stdio: 'inherit' });";
 
   test.each([
-    ['fails', "console.error('no feed'); process.exit(4);", {}, 'exited 4: no feed'],
+    [
+      'fails',
+      "console.error('no feed\\n\\nsee the log'); process.exit(4);",
+      {},
+      'exited 4: no feed | see the log (the run was rolled back)',
+    ],
     ['hangs', hang, { regenerateTimeout: 1 }, 'took more than 1 s'],
     ['is not installed', '', { regenerate: ['./no-such-program'] }, 'could not start (ENOENT)'],
   ])('are rolled back, with our own renders, when the command %s', (_name, ending, config, message) => {

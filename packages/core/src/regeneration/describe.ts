@@ -8,7 +8,9 @@ export function describeStops(stops: readonly Stop[]): string[] {
   return [
     'These need a person, so their projects were left as they are:',
     ...stops.map(({ file, message }) => `  ${printable(`${file}: ${message}`)}`),
-    ...(stops.some(({ canForce }) => canForce) ? ['With --force such a file is overwritten, after a backup.'] : []),
+    ...(stops.some(({ canForce }) => canForce)
+      ? ['With --force such a file is overwritten or deleted, after a backup.']
+      : []),
   ];
 }
 

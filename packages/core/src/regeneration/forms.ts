@@ -85,13 +85,10 @@ const goose: Form = {
   write({ title, description, settings, body }) {
     const parameters = [settings.goose?.parameters].flat().flatMap((entry) => (isRecord(entry) ? [entry.key] : []));
     const head = Object.entries({ title, description }).map(([key, text]) => {
-      const plain = outsideJinja(text, parameters);
+      if (settings.goose?.[key]) return '';
+      const escaped = outsideJinja(text, parameters);
       // Only double quotes leave the expression's single ones as they are.
-      return settings.goose?.[key]
-        ? ''
-        : /\{\{/.test(plain)
-          ? `${key}: ${JSON.stringify(plain)}\n`
-          : yamlOf({ [key]: text });
+      return escaped.includes('{{') ? `${key}: ${JSON.stringify(escaped)}\n` : yamlOf({ [key]: text });
     });
     const instructions = withNotes(outsideJinja(body, parameters))
       .trimStart()

@@ -6,7 +6,7 @@ import type { Context } from '../context.ts';
 import type { Finding } from '../findings/finding.ts';
 import { commandLine, type DelegatedPlan, logOfFinding, planBridgeMerge, planRegenerate } from './delegated.ts';
 
-export { commandLine, type DelegatedPlan } from './delegated.ts';
+export type { DelegatedPlan } from './delegated.ts';
 export { runDelegated } from './run-delegated.ts';
 
 type Place = Pick<Finding, 'code' | 'file'>;

@@ -24,10 +24,13 @@ export interface Job {
 /** A change that leaves the file as it is. Two providers' folders may be one through a symlink, so none is followed. */
 export function unchanged(workspace: Workspace, path: string): Change {
   const { tree } = workspace;
-  const link = [path, ...ancestorsOf(path)].find(
-    (step) => tree.kindOf(step) === 'symlink' || tree.kindOf(step) === 'submodule',
-  );
-  if (link !== undefined) throw new Stop(link, `it is a ${tree.kindOf(link)}, and renders are not written through one`);
+  for (const step of [path, ...ancestorsOf(path)]) {
+    const kind = tree.kindOf(step);
+    if (kind === 'symlink' || kind === 'submodule')
+      throw new Stop(step, `it is a ${kind}, and renders are not written through one`);
+    if (step === path && kind === 'directory') throw new Stop(step, 'it is a folder, and a render needs a file here');
+    if (step !== path && kind === 'file') throw new Stop(step, 'it is a file, and a render needs a folder here');
+  }
   const before = workspace.read(path) ?? null;
   return { path: tree.source.diskPath(path), before, after: before };
 }

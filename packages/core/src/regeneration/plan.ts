@@ -2,7 +2,14 @@
 import { workspacePath } from '../check.ts';
 import { allRecords } from '../checks/renders/discover.ts';
 import { localView } from '../checks/renders/local.ts';
-import { allProjects, allTargets, type Target, targetOf, targetsAt } from '../checks/renders/own/targets.ts';
+import {
+  allProjects,
+  allTargets,
+  idleGlobHints,
+  type Target,
+  targetOf,
+  targetsAt,
+} from '../checks/renders/own/targets.ts';
 import type { Context } from '../context.ts';
 import { UsageError } from '../errors.ts';
 import type { Finding } from '../findings/finding.ts';
@@ -85,6 +92,7 @@ export async function planRegeneration(context: Context, options: RenderOptions 
   const foreign = logs.filter((log) => !isOwnRender(context, log)).map((log) => planRegenerate(context, log));
   return {
     ...own,
+    notices: [...idleGlobHints(context), ...own.notices],
     stops: [...own.stops, ...abandoned],
     delegated: [...foreign, ...planBridgeMerges(context, due)],
     findings,

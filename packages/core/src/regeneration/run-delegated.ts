@@ -1,6 +1,9 @@
 import { messageOf, UsageError } from '../errors.ts';
 import type { Transaction } from '../transaction/index.ts';
+import { splitLines } from '../workspace/text.ts';
 import { commandLine, type DelegatedPlan } from './delegated.ts';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** The commands that will run. One without placeholders serves many renders, and runs once. */
 export const runnable = (plans: readonly DelegatedPlan[]): DelegatedPlan[] => [
@@ -50,7 +53,7 @@ async function run({ command, root, seconds, setting }: DelegatedPlan): Promise<
   for (const signal of SIGNALS) process.off(signal, interrupt);
   if (!result.failed && cause === undefined) return;
   end();
-  const said = result.all?.trim().split('\n').at(-1)?.trim().slice(0, 300);
+  const said = lastWords(result.all ?? '');
   cause ??=
     result.exitCode !== undefined
       ? `exited ${result.exitCode}`
@@ -60,4 +63,10 @@ async function run({ command, root, seconds, setting }: DelegatedPlan): Promise<
   throw new UsageError(`the ${setting} command \`${commandLine(command)}\` ${cause}${said ? `: ${said}` : ''}`);
 }
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** The cause is seldom on the very last line: a usage text or the path of a log follows it. */
+const lastWords = (output: string): string =>
+  splitLines(output)
+    .map((line) => line.trim().slice(0, 200))
+    .filter(Boolean)
+    .slice(-4)
+    .join(' | ');

@@ -1,6 +1,12 @@
 // Fills in a template. The result is an agent in no provider's form yet.
 import { parse } from 'yaml';
-import { beginMarker, endMarker, hasUserEditableLabel, parseFences } from '../checks/renders/fences.ts';
+import {
+  beginMarker,
+  endMarker,
+  isLabelInTemplate,
+  parseFences,
+  userEditableSections,
+} from '../checks/renders/fences.ts';
 import { PLACEHOLDER, TEMPLATE_SUFFIX } from '../checks/renders/own/drift.ts';
 import { PROVIDER_IDS, type ProviderId } from '../checks/renders/own/providers.ts';
 import { isRecord } from '../collections.ts';
@@ -83,26 +89,46 @@ function objectionTo(key: string, value: unknown): string | undefined {
 }
 
 /**
- * Text between a template's own fences gets a fence too, or an edit to it would never reach the outputs.
- * Only a USER-EDITABLE stretch stays open: it is written once, and is then a person's.
+ * All of a template's text gets a fence, or an edit to it would never reach the outputs.
+ * Only what is labelled USER-EDITABLE stays open: it is written once, and is then a person's.
  */
 function fenced(body: string): string {
   const { fences } = parseFences(body);
   const taken = new Set(fences.map(({ id }) => id));
-  const wrap = (stretch: string, wanted: string): string[] => {
-    const lines = stretch
-      .replace(/^\s*\n/, '')
-      .trimEnd()
-      .split('\n');
-    if (fences.length > 0 && lines.join('') === '') return [];
-    if (fences.length > 0 && lines.some(hasUserEditableLabel)) return [lines.join('\n')];
+  const wrap = (text: string, wanted: string): string => {
     let id = wanted;
     while (taken.has(id)) id += '_';
-    return [[beginMarker(id, 1), '', ...lines, '', endMarker(id)].join('\n')];
+    taken.add(id);
+    return [beginMarker(id, 1), '', text, '', endMarker(id)].join('\n');
   };
-  const blocks = fences.flatMap(({ id, start, end }, index) => [
-    ...wrap(body.slice(fences[index - 1]?.end ?? 0, start), `before_${id}`),
-    body.slice(start, end).trim(),
-  ]);
-  return `${[...blocks, ...wrap(body.slice(fences.at(-1)?.end ?? 0), 'content')].join('\n\n')}\n`;
+  const blocksOf = (stretch: string, id: string): string[] =>
+    partsOf(stretch).map(({ text, isSection }) => {
+      // Without fences around it, a label outside a heading does not say where a person's text begins and ends.
+      const isOpen = isSection || (fences.length > 0 && text.split('\n').some(isLabelInTemplate));
+      return isOpen ? text : wrap(text, id);
+    });
+  const blocks = [
+    ...fences.flatMap(({ id, start, end }, index) => [
+      ...blocksOf(body.slice(fences[index - 1]?.end ?? 0, start), `before_${id}`),
+      body.slice(start, end).trim(),
+    ]),
+    ...blocksOf(body.slice(fences.at(-1)?.end ?? 0), 'content'),
+  ];
+  // A later merge needs a fence to go by.
+  if (taken.size === 0) blocks.unshift(wrap('', 'content'));
+  return `${blocks.join('\n\n')}\n`;
+}
+
+/** Cuts a text into its USER-EDITABLE sections and what lies between them. None is blank. */
+function partsOf(stretch: string): { text: string; isSection: boolean }[] {
+  const cuts = [0, ...userEditableSections(stretch).flatMap(({ start, end }) => [start, end])];
+  return cuts
+    .map((start, index) => ({
+      text: stretch
+        .slice(start, cuts[index + 1])
+        .replace(/^\s*\n/, '')
+        .trimEnd(),
+      isSection: index % 2 === 1,
+    }))
+    .filter(({ text }) => text !== '');
 }

@@ -23,6 +23,10 @@ export function abandon(root: string, run: Run | undefined, error: unknown): unk
       cause: error,
     });
   }
+  // Another program has run, so the user cannot assume that the files are as they were.
+  if (error instanceof UsageError && run?.backup.manifest.watched.length) {
+    return new UsageError(`${error.message} (the run was rolled back)`, { cause: error });
+  }
   const isSystem = (error as NodeJS.ErrnoException | undefined)?.errno !== undefined;
   return isSystem ? new UsageError(`${causeOf(root, error)}; no file was changed`, { cause: error }) : error;
 }

@@ -130,6 +130,50 @@ test("text outside a template's fences reaches the outputs, unless it is USER-ED
   ).toEqual(['New title', 'New rules', 'Our seed']);
 });
 
+test.each([
+  ['no fence', ''],
+  ['a fence', fence('head', 'Head.')],
+])('in a template with %s, a USER-EDITABLE heading opens its own section and no more', async (_name, head) => {
+  const template = (word) =>
+    head +
+    lines(
+      '## Rules for user-editable fields',
+      `${word} rules`,
+      '## Notes (USER-EDITABLE)',
+      `${word} seed`,
+      '## Keep USER-EDITABLE text',
+      `${word} steps`,
+    );
+  const repo = await rendered({ ...claudeOnly(), [TEMPLATE]: template('Old') });
+  repo.edit(OUTPUTS.claude, (text) => text.replace('Old seed', 'Our seed'));
+  expect(await repo.verdicts()).toEqual([]);
+  repo.write({ [TEMPLATE]: template('New') });
+  await repo.render();
+  expect(repo.read(OUTPUTS.claude).match(/^\w+ (?:rules|seed|steps)$/gm)).toEqual([
+    'New rules',
+    'Our seed',
+    'New steps',
+  ]);
+});
+
+test.each([
+  ['a/.claude', 'a/.claude: it is a file, and a render needs a folder here'],
+  [`a/${OUTPUTS.claude}/x`, `a/${OUTPUTS.claude}: it is a folder, and a render needs a file here`],
+])('%s is in the way, and stops its own project only', async (obstacle, stop) => {
+  const repo = workspace({ ...claudeOnly({ projects: { '.': {}, a: {} } }), [TEMPLATE]: 'x\n', [obstacle]: '' });
+  expect(await repo.render()).toEqual({ changed: [OUTPUTS.claude, LOG], stops: [stop], notices: [] });
+});
+
+test('a glob that matches no project is pointed out', async () => {
+  const repo = workspace({
+    ...claudeOnly({ projects: { 'app/*': {} } }),
+    [TEMPLATE]: 'x\n',
+    'apps/a/project.json': '{}',
+  });
+  const hints = ['"render.projects" has app/*, which matches no project; name a plain folder without a glob'];
+  expect([(await repo.report()).hints, (await repo.render()).notices]).toEqual([hints, hints]);
+});
+
 describe('what makes a render stale', () => {
   const start = {
     ...claudeOnly({ values: { A: 1 } }),

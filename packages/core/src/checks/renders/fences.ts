@@ -1,10 +1,5 @@
 // The markers around generated text. They are read as agentteams reads them: line by line, code blocks or not.
-
-/** From `start` up to `end`, in UTF-16 units of the decoded text. */
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from '../../documents/doc.ts';
 
 /** Its span is whole lines, the markers' own included. */
 export interface Fence extends Span {
@@ -77,9 +72,13 @@ const HEADING = /^ {0,3}(#{1,6})(?:\s|$)/;
 const CODE_FENCE = /^\s*(`{3,}|~{3,})/;
 
 /** As a label: in a heading, a comment or bold text, or first on its line. A sentence about the label is not one. */
-export const hasUserEditableLabel = (line: string): boolean =>
+const hasUserEditableLabel = (line: string): boolean =>
   /user-editable/i.test(line) &&
   (/^\s*(?:#|<!--)/.test(line) || /\*\*USER-EDITABLE|^[^\w`]*USER-EDITABLE|^>.*USER-EDITABLE/.test(line));
+
+/** Stricter, since a template's text under a false label would stop reaching its outputs: in capitals, and set apart. */
+export const isLabelInTemplate = (line: string): boolean =>
+  hasUserEditableLabel(line) && line.includes('USER-EDITABLE') && !/\w USER-EDITABLE \w/.test(line);
 
 /** The text that no repair may touch, in order and without overlap: fences, bridge fences, USER-EDITABLE sections. */
 export function generatedSpans(text: string): Span[] {
@@ -116,8 +115,14 @@ function fencedSpans(lines: readonly Line[], length: number): Span[] {
   return spans;
 }
 
+/** The sections of a template whose own heading has the label. */
+export function userEditableSections(text: string): Span[] {
+  const lines = [...linesOf(text)];
+  return userEditableSpans(lines, text.length, (line) => HEADING.test(line) && isLabelInTemplate(line));
+}
+
 /** From the heading above a label to the next heading that is not below that one. */
-function userEditableSpans(lines: readonly Line[], length: number): Span[] {
+function userEditableSpans(lines: readonly Line[], length: number, isLabel = hasUserEditableLabel): Span[] {
   const spans: Span[] = [];
   let heading = { start: 0, level: 6 };
   let open: { span: Span; level: number } | undefined;
@@ -132,7 +137,7 @@ function userEditableSpans(lines: readonly Line[], length: number): Span[] {
       open.span.end = start;
       open = undefined;
     }
-    if (!open && hasUserEditableLabel(text)) {
+    if (!open && isLabel(text)) {
       open = { span: { start: heading.start, end: length }, level: heading.level };
       spans.push(open.span);
     }

@@ -4,6 +4,7 @@ import { allRecords, isLog, isRecordOfGenerator } from './discover.ts';
 import { examineBridge } from './examine-bridge.ts';
 import { examineRender } from './examine-render.ts';
 import { isLocal, LOCAL_MARK, localView } from './local.ts';
+import { idleGlobHints } from './own/targets.ts';
 
 export { unrenderedLogs as expected } from './own/targets.ts';
 
@@ -23,6 +24,7 @@ export const check: Check = (given, { files, isWorkspace }) => {
     const evidence = 'there is no build log and no bridge manifest, so no generated file was checked';
     outcome.problems.push({ code: 'PROVENANCE_ABSENT', reason: 'none', file: '.', evidence });
   }
+  if (isWorkspace) outcome.hints.push(...idleGlobHints(context));
   return outcome;
 };
 

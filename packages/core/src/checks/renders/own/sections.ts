@@ -1,8 +1,9 @@
 // The parts of an agent file that nx-stale may own: its settings, key by key, and its fences. The rest is a person's.
+import type { Span } from '../../../documents/doc.ts';
 import { sha256 } from '../../../workspace/hashes.ts';
 import { extensionOf } from '../../../workspace/paths.ts';
 import type { BuildLog } from '../build-log.ts';
-import { parseFences, type Span } from '../fences.ts';
+import { parseFences } from '../fences.ts';
 
 export interface Section extends Span {
   id: string;

@@ -90,6 +90,15 @@ export function allTargets(context: Context): Target[] {
   return [...bases].sort().flatMap((base) => targetsAt(context, base));
 }
 
+/** One line for each glob of `render.projects` that asks for nothing, as after a typing error. */
+export function idleGlobHints(context: Context): string[] {
+  const { globs } = entriesOf(context);
+  const projects = globs.length > 0 ? allProjects(context) : [];
+  return globs
+    .filter(({ matches }) => !projects.some(({ root, name }) => matches(root) || matches(name)))
+    .map(({ key }) => `"render.projects" has ${key}, which matches no project; name a plain folder without a glob`);
+}
+
 /** The build logs that the config asks for and that are absent. Each is a subject of the check, like one that exists. */
 export function unrenderedLogs(context: Context): string[] {
   const { workspace } = context;
