@@ -6,6 +6,8 @@ import { repository } from '../../../../tools/testing/repository.js';
 import { fix } from '../../src/index.ts';
 import { contentsOf } from './support.js';
 
+// To try more: FIX_FIRST_SEED=150 FIX_SEEDS=60
+const FIRST_SEED = Number(process.env.FIX_FIRST_SEED ?? 0);
 const SEEDS = Number(process.env.FIX_SEEDS ?? 12);
 const FOLDERS = ['.', 'docs', 'docs/guide', 'docs/my api', 'pkg/é', 'pkg/é/(x)'];
 const { dirname, join, relative } = path.posix;
@@ -78,7 +80,7 @@ function astray(repo, docs) {
   );
 }
 
-test.each(Array.from({ length: SEEDS }, (_, seed) => seed))(
+test.each(Array.from({ length: SEEDS }, (_, index) => FIRST_SEED + index))(
   'seed %i: every link is back on its content',
   async (seed) => {
     const random = seeded(seed);
