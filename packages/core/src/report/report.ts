@@ -52,7 +52,7 @@ const RANK: Record<Tier, number> = { 1: 0, 2: 1, 0: 2 };
 export const comparePlaces = (a: Finding | Reference, b: Finding | Reference): number =>
   compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0);
 
-export const compareFindings = (a: Finding, b: Finding): number =>
+const compareFindings = (a: Finding, b: Finding): number =>
   RANK[a.tier] - RANK[b.tier] || comparePlaces(a, b) || compareText(a.cause, b.cause) || compareText(a.key, b.key);
 
 export type ReportParts = Omit<Report, 'schemaVersion' | 'causes' | 'summary'> & { counts: Counts };

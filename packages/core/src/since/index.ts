@@ -27,7 +27,7 @@ export async function keepCausedSince(
   const known = pairedWithOld(context.workspace, changes, replayed, old);
   const isTouched = touchTest(context.workspace, changes);
   const findings = report.findings.filter((finding) => {
-    // What could not be checked is still said, and a file that is handed in must hold no conflict, however old.
+    // What could not be checked is still said, and a file that the change touched must hold no conflict, however old.
     if (finding.tier === 0 || (!isSuppressible(finding) && changes.paths.has(finding.file))) return true;
     return canBeReplayed(finding) ? !known.has(finding) : isTouched(finding);
   });

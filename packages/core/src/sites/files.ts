@@ -14,26 +14,30 @@ export function findFile(context: Context, candidates: readonly string[]): Desti
 
 /** Undefined when no candidate is of these kinds, in any letter case. A site serves files, not folders. */
 export function findAmong(
-  { workspace, settings }: Context,
+  context: Context,
   candidates: readonly string[],
   kinds: readonly string[] = ['file'],
 ): Destination | undefined {
+  const { workspace } = context;
   const missing: string[] = [];
   for (const candidate of candidates) {
     const { kind, path } = workspace.resolve(candidate);
     if (kinds.includes(kind)) return { verdict: 'resolved', target: path };
     if (kind === 'missing') missing.push(path);
-
     if (kind === 'outside')
       return { verdict: 'unverifiable', evidence: 'it leads out of the root, or into a submodule' };
   }
   for (const match of missing.flatMap((path) => workspace.ignoringCase(path))) {
     const { kind, path: target } = workspace.resolve(match);
-    if (!kinds.includes(kind)) continue;
-    return { verdict: settings.case === 'strict' ? 'case-only-match' : 'resolved-case-insensitively', target };
+    if (kinds.includes(kind)) return foundInOtherCase(context, target);
   }
   return undefined;
 }
+
+export const foundInOtherCase = ({ settings }: Context, target: string): Destination => ({
+  verdict: settings.case === 'strict' ? 'case-only-match' : 'resolved-case-insensitively',
+  target,
+});
 
 /**
  * Where a folder really is. Every project asks, so the question must not make the folder's files inputs: `resolve`

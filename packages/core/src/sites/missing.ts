@@ -3,7 +3,7 @@ import type { Context } from '../context.ts';
 import { unlessUnreadable } from '../errors.ts';
 import { childOf, dirOf, isDoc } from '../workspace/paths.ts';
 import { namesFile, withoutExtension } from './files.ts';
-import { joinRoute, matchRoute, plainRoute } from './routes.ts';
+import { joinRoute, matchesEveryRoute, matchRoute, plainRoute } from './routes.ts';
 import type { Destination } from './site.ts';
 
 export interface Miss {
@@ -84,6 +84,6 @@ function redirectsIn({ workspace }: Context, dir: string): string[] {
         const text = workspace.has(file) ? unlessUnreadable(() => workspace.text(file)) : undefined;
         return [...(text ?? '').matchAll(rule)].map(([, pattern = '']) => joinRoute(pattern));
       })
-      .filter((pattern) => !matchRoute(pattern, '/\0/\0')),
+      .filter((pattern) => !matchesEveryRoute(pattern)),
   );
 }

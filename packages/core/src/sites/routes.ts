@@ -54,6 +54,9 @@ export function matchRoute(pattern: string, route: string): Parameters | undefin
   return values ? Object.fromEntries(names.map((name, index) => [name, values[index + 1]]).reverse()) : undefined;
 }
 
+/** Whether the pattern has a parameter that stands for any route at all. */
+export const matchesEveryRoute = (pattern: string): boolean => matchRoute(pattern, '/\0/\0') !== undefined;
+
 export function fillPattern(pattern: string, parameters: Parameters): string {
   return pattern.replace(PARAMETER, (text, slash: string, name?: string, ...groups: (string | undefined)[]) => {
     const key = name ?? groups[2] ?? '*';

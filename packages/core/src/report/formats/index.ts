@@ -30,7 +30,7 @@ interface FormatEntry {
   load(): Promise<{ format: Formatter }>;
 }
 
-export const FORMATS = {
+const FORMATS = {
   text: { load: () => import('./text.ts') },
   json: { extension: '.json', load: () => import('./json.ts') },
   sarif: { extension: '.sarif', load: () => import('./sarif.ts') },

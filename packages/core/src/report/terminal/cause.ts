@@ -63,6 +63,7 @@ function placeLines(view: View, finding: Finding, lead: Finding): string[] {
 }
 
 function frameLines({ colours }: View, { line, before, marked, after }: Excerpt, { tier }: Finding): string[] {
+  // With the bar before it, as it is printed, a line that starts with `::` needs no escape.
   const shown = (text: string): string => printable(`| ${text.replaceAll('\t', ' ')}`).slice(2);
   const start = widthOf(shown(before));
   const carets = '^'.repeat(Math.max(widthOf(shown(before + marked)) - start, 1));

@@ -3,16 +3,17 @@ import GithubSlugger, { slug } from 'github-slugger';
 import type { Context } from '../../context.ts';
 import { type Anchor, splitDeclaredId } from '../../documents/anchors.ts';
 import type { Doc, Link } from '../../documents/doc.ts';
+import type { LinkUrl } from '../../documents/url.ts';
 import { childOf, dirOf, isDoc, isWithin, joinPath, nameOf } from '../../workspace/paths.ts';
-import { below, findAmong, namesFile, withoutExtension } from '../files.ts';
+import { below, findAmong, foundInOtherCase, namesFile, withoutExtension } from '../files.ts';
 import { anchorsFrom } from '../headings.ts';
 import { judgeMissing, unverifiable } from '../missing.ts';
 import { RouteTable } from '../route-table.ts';
-import { followUrl, joinRoute, matchRoute, plainRoute, routeBelow, withoutSlash } from '../routes.ts';
+import { followUrl, joinRoute, matchesEveryRoute, plainRoute, routeBelow, withoutSlash } from '../routes.ts';
 import type { Destination, KnownSite, Renderer } from '../site.ts';
 import { frontMatterOf, importedDocs, sourceOf } from '../source.ts';
 import { isScript, readConfig, scriptAt } from '../static/script.ts';
-import { ABSENT, at, is, itemsOf, keysOf, pathOf, textOf, UNKNOWN, type Value } from '../static/value.ts';
+import { ABSENT, at, firstUnknown, is, itemsOf, keysOf, pathOf, textOf, UNKNOWN, type Value } from '../static/value.ts';
 
 const PACKAGE = '@astrojs/starlight';
 
@@ -84,7 +85,7 @@ class Starlight implements KnownSite {
         locales: known.locales ?? [],
         defaultLocale: known.defaultLocale?.replace(/^root$/, '') ?? '',
         generated: [...(known.redirects ?? []), ...plugins.flatMap(blogRoutes), '/pagefind/*', '/_astro/*'],
-        unknown: Object.entries(known).find(([, value]) => value === undefined)?.[0],
+        unknown: firstUnknown(known),
         generator: plugin === undefined ? undefined : plugin ? `the plugin ${plugin}` : 'a plugin',
       };
     });
@@ -127,10 +128,10 @@ class Starlight implements KnownSite {
     return !nameOf(doc).startsWith('_');
   }
 
-  resolve(page: string, link: Link, { path }: { path: string }): Destination {
+  resolve(page: string, link: Link, { path }: LinkUrl): Destination {
     const context = this.#context;
-    const { base = '/', endings, publicDir = childOf(this.home, 'public'), ...settings } = this.#settings;
-    const { table, dynamic } = this.#pages;
+    const { base = '/', endings, publicDir = childOf(this.home, 'public') } = this.#settings;
+    const { table } = this.#pages;
     const isImport = !path.startsWith('/') && namesFile(path) && !isDoc(path);
     const own = withoutSlash(joinRoute(base, table.routeOf(page) ?? withoutExtension(below(this.folders[0], page))));
     const routes = endings.flatMap((ending) => routeBelow(base, followUrl(own + ending, path)) ?? []);
@@ -152,24 +153,25 @@ class Starlight implements KnownSite {
     if (/^[@~$#]/.test(path)) return unverifiable('it may start with an alias');
     // Astro leaves a link to a Markdown file as it is, so it can only be meant for GitHub or for a plugin.
     if (isImport || (isDoc(path) && !path.startsWith('/'))) return judgeMissing(context, { target: beside });
-
     const [route] = routes;
-    if (route === undefined) return unverifiable('it leads out of the site');
+    return route === undefined ? unverifiable('it leads out of the site') : this.#judgeMissingRoute(route, publicDir);
+  }
+
+  #judgeMissingRoute(route: string, publicDir: string): Destination {
+    const context = this.#context;
+    const settings = this.#settings;
+    const { table, dynamic } = this.#pages;
     const inOtherCase = table.fileIgnoringCase(route);
-    if (inOtherCase !== undefined) {
-      const verdict = context.settings.case === 'strict' ? 'case-only-match' : 'resolved-case-insensitively';
-      return { verdict, target: inOtherCase };
-    }
+    if (inOtherCase !== undefined) return foundInOtherCase(context, inOtherCase);
     // A page that takes any route serves only those that its code lists.
-    const takesAll = (pattern: string): boolean => matchRoute(pattern, '/\0/\0') !== undefined;
-    const isCaught = dynamic.some(takesAll);
+    const isCaught = dynamic.some(matchesEveryRoute);
     const stem = plainRoute(route).replace(/^\/$/, '/index');
     return judgeMissing(context, {
       target: namesFile(route)
         ? joinPath(publicDir, route)
         : (table.guess(route) ?? joinPath(this.folders[0], `${stem}.md`)),
       route,
-      generated: [...settings.generated, ...dynamic.filter((pattern) => !takesAll(pattern))],
+      generated: [...settings.generated, ...dynamic.filter((pattern) => !matchesEveryRoute(pattern))],
       hostFolders: [this.home, publicDir],
       unknown: settings.unknown,
       generator: settings.generator ?? (isCaught ? 'a dynamic page' : undefined),

@@ -3,6 +3,7 @@ import picomatch from 'picomatch';
 import type { Context } from '../../context.ts';
 import type { Anchor } from '../../documents/anchors.ts';
 import type { Doc, Link } from '../../documents/doc.ts';
+import type { LinkUrl } from '../../documents/url.ts';
 import { dirOf, isDoc, isOutside, isWithin, joinPath } from '../../workspace/paths.ts';
 import { below, findAmong, namesFile, realFolder } from '../files.ts';
 import { anchorsFrom, attributeIds, doubtAboutSlug, emojiVariants, numberer, splitAttributes } from '../headings.ts';
@@ -11,8 +12,20 @@ import { fillPattern, followUrl, isPlainPattern, matchRoute, routeBelow } from '
 import type { Destination, KnownSite, Renderer } from '../site.ts';
 import { capturesInProse, sourceOf } from '../source.ts';
 import { isScript, readConfig, scriptAt } from '../static/script.ts';
-import { allKnown, at, is, isAbsent, itemsOf, keysOf, pathOf, spread, textOf, textsOf } from '../static/value.ts';
-import type { Value } from '../static/value.ts';
+import {
+  allKnown,
+  at,
+  firstUnknown,
+  is,
+  isAbsent,
+  itemsOf,
+  keysOf,
+  pathOf,
+  spread,
+  textOf,
+  textsOf,
+  type Value,
+} from '../static/value.ts';
 
 export const vitepress: Renderer = {
   configs: ['**/.vitepress/config.*', '**/.vitepress/config/index.*'],
@@ -87,7 +100,7 @@ class VitePress implements KnownSite {
         isExcluded: picomatch(excluded, { dot: true, windows: false }),
         servedElsewhere: servedElsewhere ?? [],
         hasOwnSlugs: !isAbsent(at(config, 'markdown', 'anchor', 'slugify')),
-        unknown: Object.entries(known).find(([, value]) => value === undefined)?.[0],
+        unknown: firstUnknown(known),
       };
     });
   }
@@ -120,7 +133,7 @@ class VitePress implements KnownSite {
     return this.#settings.rewrites.get(path) ?? path;
   }
 
-  resolve(page: string, link: Link, { path }: { path: string }): Destination {
+  resolve(page: string, link: Link, { path }: LinkUrl): Destination {
     const context = this.#context;
     const { base, publicDir, rewritten, servedElsewhere, unknown } = this.#settings;
     const isRooted = path.startsWith('/');
@@ -144,15 +157,7 @@ class VitePress implements KnownSite {
       return unverifiable('it leads out of the site');
     }
     if (/^[@~]/.test(path)) return unverifiable('it may start with an alias');
-    const written = path.replace(/\.(?:md|html)$/, '');
-    const spellings = [path, written, `./${written}`, `${written}index`];
-    if (
-      servedElsewhere.some((rule) =>
-        spellings.some((one) => (rule instanceof RegExp ? one.search(rule) >= 0 : one === rule)),
-      )
-    ) {
-      return unverifiable('ignoreDeadLinks names it', target);
-    }
+    if (isNamedBy(servedElsewhere, path)) return unverifiable('ignoreDeadLinks names it', target);
     const dynamic = context.workspace.glob('**/*.paths.*', this.#source);
     const isImport = isAsset && !isRooted;
     return judgeMissing(context, {
@@ -194,6 +199,13 @@ class VitePress implements KnownSite {
     if (!isWithin(file, this.#source)) return undefined;
     return this.#servedAt(file).replace(/(?:(?<=\/)index)?\.md$/, '');
   }
+}
+
+/** VitePress tests its rules on a link after it has rewritten it, so each spelling that it may have by then is tried. */
+function isNamedBy(rules: readonly (string | RegExp)[], path: string): boolean {
+  const stem = path.replace(/\.(?:md|html)$/, '');
+  const spellings = [path, stem, `./${stem}`, `${stem}index`];
+  return rules.some((rule) => spellings.some((one) => (rule instanceof RegExp ? one.search(rule) >= 0 : one === rule)));
 }
 
 const regExpOf = (value: Value): RegExp | undefined =>

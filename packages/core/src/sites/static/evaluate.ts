@@ -3,8 +3,21 @@ import { posix } from 'node:path';
 import type { ArrowFunctionExpression, CallExpression, Function as FunctionNode, Node } from 'oxc-parser';
 import { call, callMethod } from './calls.ts';
 import { HANDED_OVER, isFunction, nodesIn, plainKey, unwrapped, WHOLE } from './syntax.ts';
-import { ABSENT, allKnown, at, either, isAbsent, isFalsy, itemsOf, literal, optionsOf } from './value.ts';
-import { spread, textOf, UNKNOWN, type Value } from './value.ts';
+import {
+  ABSENT,
+  allKnown,
+  at,
+  either,
+  isAbsent,
+  isFalsy,
+  itemsOf,
+  literal,
+  optionsOf,
+  spread,
+  textOf,
+  UNKNOWN,
+  type Value,
+} from './value.ts';
 
 /** A variable. `depth` counts the steps that led to it, which ends a definition that needs itself. */
 export type Binding = (depth: number) => Value;

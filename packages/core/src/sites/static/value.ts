@@ -82,6 +82,10 @@ export function allKnown<T>(values: readonly (T | undefined)[]): T[] | undefined
   return values.includes(undefined) ? undefined : (values as T[]);
 }
 
+/** The name of the first of these settings that cannot be known. */
+export const firstUnknown = (settings: Record<string, unknown>): string | undefined =>
+  Object.keys(settings).find((name) => settings[name] === undefined);
+
 export const textsOf = (value: Value): string[] | undefined => allKnown(itemsOf(value).map((item) => textOf(item)));
 
 /** Every key that the object may have. */

@@ -2,6 +2,7 @@
 import type { Context } from '../../../context.ts';
 import type { Anchor } from '../../../documents/anchors.ts';
 import type { Dialect, Doc, Link } from '../../../documents/doc.ts';
+import type { LinkUrl } from '../../../documents/url.ts';
 import { childOf, dirOf, isDoc, isWithin, joinPath, nameOf } from '../../../workspace/paths.ts';
 import { below, findAmong, namesFile } from '../../files.ts';
 import { judgeMissing, unverifiable } from '../../missing.ts';
@@ -76,7 +77,7 @@ class Docusaurus implements KnownSite {
     return mount !== undefined && !mount.isExcluded(below(mount.folder, original));
   }
 
-  resolve(page: string, link: Link, { path }: { path: string }): Destination {
+  resolve(page: string, link: Link, { path }: LinkUrl): Destination {
     const position = this.#positionOf(page);
     const files = this.#filesFor(page, position, path);
     if (path.startsWith('@site/') || (isDoc(path) && link.kind !== 'html')) {
@@ -125,14 +126,9 @@ class Docusaurus implements KnownSite {
     }
     if (own === undefined) return [];
     const [bare, slashed] = [withoutSlash(own), joinRoute(own, '/')];
-    const known = isAbsent(trailingSlash)
-      ? [own]
-      : is(trailingSlash, true)
-        ? [slashed]
-        : is(trailingSlash, false)
-          ? [bare]
-          : undefined;
-    return (known ?? [bare, slashed]).map((from) => followUrl(from, path));
+    if (isAbsent(trailingSlash)) return [followUrl(own, path)];
+    if (is(trailingSlash, true)) return [followUrl(slashed, path)];
+    return (is(trailingSlash, false) ? [bare] : [bare, slashed]).map((from) => followUrl(from, path));
   }
 
   #follow(page: string, { locale }: Position, path: string): Destination {
@@ -155,12 +151,9 @@ class Docusaurus implements KnownSite {
     if (mayBePrefix && (locales?.includes(first) || table.fileAt(joinRoute(...rest)) || namesFile(route))) {
       return unverifiable('it may start with a locale or with the base');
     }
-    const mount = mounts
+    const [mount] = mounts
       .filter((one) => routeBelow(one.route, route) !== undefined)
-      .reduce<Mount | undefined>(
-        (best, one) => (best && best.route.length >= one.route.length ? best : one),
-        undefined,
-      );
+      .sort((a, b) => b.route.length - a.route.length);
     const stem = plainRoute(routeBelow(mount?.route ?? '/', route) ?? route).replace(/^\/$/, '/index');
     const guess = table.guess(route) ?? joinPath(mount?.folder ?? this.home, `${stem}.md`);
     return judgeMissing(context, {

@@ -11,6 +11,7 @@ import { moduleAt, readConfig } from '../../static/script.ts';
 import {
   allKnown,
   at,
+  firstUnknown,
   is,
   isAbsent,
   itemsOf,
@@ -88,7 +89,7 @@ export function settingsOf(context: Context, file: string): Settings {
       keepsCase: is(at(config, 'markdown', 'anchors', 'maintainCase'), true),
       redirects: known.redirects?.flat() ?? [],
       sidebars: contents.flatMap(({ options }) => pathOf(at(options, 'sidebarPath'), home) ?? []),
-      unknown: Object.entries(known).find(([, value]) => value === undefined)?.[0],
+      unknown: firstUnknown(known),
       generator:
         plugin && (plugin.name === undefined ? 'a plugin' : `the plugin ${plugin.name.replace(/^\/<root>\//, '')}`),
     };

@@ -2,6 +2,7 @@
 import type { Context } from '../../../context.ts';
 import type { Anchor } from '../../../documents/anchors.ts';
 import type { Dialect, Doc, Link } from '../../../documents/doc.ts';
+import type { LinkUrl } from '../../../documents/url.ts';
 import { childOf, dirOf, isDoc, isOutside, isWithin, joinPath } from '../../../workspace/paths.ts';
 import { below, findAmong, namesFile, realFolder, withoutExtension } from '../../files.ts';
 import { englishOriginal, judgeMissing, unverifiable } from '../../missing.ts';
@@ -70,7 +71,7 @@ class MkDocs implements KnownSite {
   }
 
   /** MkDocs rewrites a Markdown link to a file. It leaves any other as it is, for the browser to follow. */
-  resolve(page: string, link: Link, { path }: { path: string }): Destination {
+  resolve(page: string, link: Link, { path }: LinkUrl): Destination {
     const { base, rootIsDocs, hasDirectoryUrls, unknown, generator } = this.#settings;
     const isRooted = path.startsWith('/');
     const startsAtDocs = isRooted && rootIsDocs && link.kind !== 'html';
@@ -89,7 +90,6 @@ class MkDocs implements KnownSite {
     if (found) return found;
 
     const [route] = routes;
-
     if ([source, route].some((one) => THEME_FILE.test(one ?? ''))) return unverifiable('the theme may supply it', file);
     if (isRewritten) return judgeMissing(this.#context, { target: file, unknown, generator });
     if (route === undefined) return unverifiable('it leads out of the site');

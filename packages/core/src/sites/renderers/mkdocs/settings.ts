@@ -7,8 +7,19 @@ import { dirOf, joinPath, withSlashes } from '../../../workspace/paths.ts';
 import { decode } from '../../../workspace/text.ts';
 import { parseYaml } from '../../../workspace/yaml.ts';
 import { sourceOf } from '../../source.ts';
-import { ABSENT, at, fromData, is, isAbsent, itemsOf, keysOf, pathOf, textOf } from '../../static/value.ts';
-import { UNKNOWN, type Value } from '../../static/value.ts';
+import {
+  ABSENT,
+  at,
+  fromData,
+  is,
+  isAbsent,
+  itemsOf,
+  keysOf,
+  pathOf,
+  textOf,
+  UNKNOWN,
+  type Value,
+} from '../../static/value.ts';
 
 const FROM_ENVIRONMENT = '<environment>';
 const MAX_INHERITED = 10;
