@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { json, lines } from '../tools/testing/repository.js';
 import { CHECKED, each, HOSTS, monorepo } from './support/monorepo.js';
-import { nxWorkspace } from './support/workspace.js';
+import { IN_PROCESS, nxWorkspace } from './support/workspace.js';
 
 // `touched` is the project that holds the changed file. Its own build is rightly selected, and no other may be.
 const CHANGES = [
@@ -66,7 +66,7 @@ describe.each(HOSTS)('$name', (host) => {
   test('a broken config fails the check and leaves the builds alone', async () => {
     // This entry also replaces the inputs of the target that reports the error.
     const targetDefaults = { stale: { inputs: ['{projectRoot}/**/*.md'], cache: true } };
-    const workspace = await monorepo(host);
+    const workspace = await monorepo({ ...host, env: { ...host.env, ...IN_PROCESS } });
     const expectFailure = async (cause) => {
       workspace.commit({ 'packages/lib/src/new.ts': cause });
       const { status, tasks, output } = await workspace.runTasks(AFFECTED);

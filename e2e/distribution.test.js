@@ -8,7 +8,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { json, lines, verdicts } from '../tools/testing/repository.js';
 import { CHECKED, each, monorepo } from './support/monorepo.js';
-import { cloneOf } from './support/workspace.js';
+import { cloneOf, IN_PROCESS } from './support/workspace.js';
 
 const REPORTS = '.nx-stale/reports';
 
@@ -29,7 +29,7 @@ async function cacheServer() {
 const reportOf = async (workspace, ...args) => JSON.parse((await workspace.nxStale([...args, '--json'])).stdout);
 
 test.each([22, 24])('Nx %i: a second checkout gets its results from a remote cache', async (nx) => {
-  const env = await cacheServer();
+  const env = { ...IN_PROCESS, ...(await cacheServer()) };
   const first = await monorepo({ nx, env }, { 'packages/blog/README.md': lines('[top](#nowhere)') });
   expect((await first.runTasks(['run-many', '-t', 'stale'])).tasks).toEqual(each(CHECKED, 'passed'));
 
@@ -60,7 +60,8 @@ async function pullRequest(options, ...flags) {
   return { workspace, base };
 }
 
-const shell = (workspace, script, env) => workspace.run('bash', ['-eo', 'pipefail', '-c', script], { env });
+const shell = (workspace, script, env) =>
+  workspace.run('bash', ['-eo', 'pipefail', '-c', script], { env: { ...IN_PROCESS, ...env } });
 
 function copyReports(from, to) {
   if (from.exists(REPORTS)) fs.cpSync(path.join(from.root, REPORTS), path.join(to.root, REPORTS), { recursive: true });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { lines } from '../tools/testing/repository.js';
 import { HOSTS, member } from './support/monorepo.js';
-import { nxWorkspace } from './support/workspace.js';
+import { IN_PROCESS, nxWorkspace } from './support/workspace.js';
 
 // In place of @nx/js, which is large. Like it, this refuses a project without a package.json.
 const VERSION_ACTIONS = `
@@ -37,7 +37,7 @@ describe.each(HOSTS.filter(({ env }) => !env))('$name', (host) => {
         'packages/site/README.md': lines('[pay](../lib/pay.ts)'),
         'version-actions.cjs': VERSION_ACTIONS,
       },
-      { ...host, nxJson: { ...host.nxJson, plugins: undefined, release } },
+      { ...host, env: IN_PROCESS, nxJson: { ...host.nxJson, plugins: undefined, release } },
     );
     for (const name of ['lib', 'site']) workspace.git('tag', `${name}@1.0.0`);
     workspace.commit({ 'packages/lib/pay.ts': 'two' }, { message: 'feat: pay twice' });

@@ -9,7 +9,7 @@ import { runTasks } from '../packages/core/src/tasks.ts';
 import { editAtRandom, fillAtRandom } from '../tools/testing/random-workspace.js';
 import { seeded } from '../tools/testing/random.js';
 import { json, repository, verdicts } from '../tools/testing/repository.js';
-import { nxWorkspace } from './support/workspace.js';
+import { IN_PROCESS, nxWorkspace } from './support/workspace.js';
 
 const STEPS = Number(process.env.SOUNDNESS_STEPS ?? 4);
 const EDITS_PER_STEP = 2;
@@ -57,9 +57,9 @@ async function truthOf({ root }) {
 
 test.each([
   { nx: 24, daemon: true, seed: 1 },
-  { nx: 24, daemon: false, seed: 2 },
+  { nx: 24, daemon: false, env: IN_PROCESS, seed: 2 },
   { nx: 22, daemon: true, seed: 3 },
-  { nx: 22, daemon: false, seed: 4 },
+  { nx: 22, daemon: false, env: IN_PROCESS, seed: 4 },
 ])('Nx $nx, daemon $daemon: affected and the cache give the verdicts of an uncached run', async ({ seed, ...host }) => {
   const random = seeded(seed);
   const source = repository();

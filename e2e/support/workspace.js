@@ -9,6 +9,9 @@ import { linkCopy, sharedInstall } from './installs.js';
 
 export const PLUGIN = 'nx-stale/plugin';
 
+/** By default Nx starts a process for each plugin. A test that is about something else can spare those. */
+export const IN_PROCESS = { NX_ISOLATE_PLUGINS: 'false' };
+
 /**
  * A git repository with one commit, which has all that `repository()` has. `nxJson` and `packageJson` add keys to those
  * files: by default the plugin is registered, and `packages/*` are the members.
