@@ -257,7 +257,7 @@ describe('markdown', () => {
 
       ### ❌ \`target-missing: old.md\`
 
-      **2 blocking findings** of \`BROKEN_REF\`: \`renamed to new.md in 1a2b3c4\`
+      **2 findings** of \`BROKEN_REF\`: \`renamed to new.md in 1a2b3c4\`
 
       Run \`nx-stale fix --yes\`.
 

@@ -43,11 +43,10 @@ const opening = (report: Report): Piece[] => [
 
 function causePieces({ cause, lead, findings }: CauseGroup): Piece[] {
   const { commands, notes } = adviceFor(findings);
+  const noun = findings.every(({ tier }) => tier === lead.tier) ? `${TIER_NAMES[lead.tier]} finding` : 'finding';
   return [
     paragraph(`### ${lead.tier === 1 ? '❌' : '⚠️'} ${code(cause)}`),
-    paragraph(
-      `**${counted(findings.length, `${TIER_NAMES[lead.tier]} finding`)}** of ${code(lead.code)}: ${code(lead.evidence)}`,
-    ),
+    paragraph(`**${counted(findings.length, noun)}** of ${code(lead.code)}: ${code(lead.evidence)}`),
     ...commands.map((command) => paragraph(`Run ${code(command, Infinity)}.`)),
     ...notes.slice(0, MAX_NOTES).map((note) => paragraph(prose(note))),
     { text: '' },
