@@ -5,10 +5,13 @@ import type { Context } from '../context.ts';
 import type { Fate } from '../history/fate.ts';
 import { substanceAt, substanceNow } from '../history/substance.ts';
 import { namesFile } from '../sites/files.ts';
-import { dirOf, extensionOf, isDoc, nameOf } from '../workspace/paths.ts';
+import { dirOf, extensionOf, isDoc, isWithin, nameOf } from '../workspace/paths.ts';
+import { ownerOf } from '../workspace/projects.ts';
 import type { Inquiry } from './diagnosis.ts';
 import { closest } from './similar.ts';
 import type { Lead } from './trace.ts';
+
+const PER_PROJECT = /^(?:readme|changelog|contributing|licen[cs]e|agents|claude|package|project|tsconfig)(?:\.|$)/i;
 
 /** `known` is what history says, if anything. It stays the evidence. */
 export async function searchByName(
@@ -29,7 +32,10 @@ export async function searchByName(
     return target === undefined || target === doc ? known : { ...known, target, isCertain: false };
   }
   const isSkipped = skipTest(context);
-  const isCertain = !isSkipped(match) && (!known?.fate || (await isSameFile(inquiry, known.fate, match)));
+  const isCertain =
+    !isSkipped(match) &&
+    !isAnotherProjects(context, doc, missing, match) &&
+    (!known?.fate || (await isSameFile(inquiry, known.fate, match)));
   return {
     ...known,
     target: match,
@@ -38,14 +44,18 @@ export async function searchByName(
   };
 }
 
+/** Each package has its own README or changelog, so a missing one is not the one that a neighbour has. */
+function isAnotherProjects({ workspace }: Context, doc: string, missing: string, match: string): boolean {
+  const project = ownerOf(workspace, doc);
+  if (!project || !PER_PROJECT.test(nameOf(match)) || dirOf(missing) !== project.root) return false;
+  return !isWithin(match, project.root) && !isWithin(project.root, dirOf(match));
+}
+
 /** A file that was copied in one commit and deleted in another is no rename to git. */
 async function isSameFile({ context, archive }: Inquiry, { last: path }: Fate, match: string): Promise<boolean> {
   const commit = archive?.history.lastCommit(path);
-  return (
-    commit !== undefined &&
-    archive !== undefined &&
-    (await substanceAt(archive, { commit, path })) === substanceNow(context, match)
-  );
+  if (!archive || !commit) return false;
+  return (await substanceAt(archive, { commit, path })) === substanceNow(context, match);
 }
 
 /** In the same folder, a name that is nearly the same. */

@@ -6,14 +6,8 @@ import { parseLineRange, parseUrl } from '../documents/url.ts';
 import { shortId } from '../history/history.ts';
 import { type LineLink, linesNow, meantLines, withLines } from '../history/lines.ts';
 import type { Inquiry } from './diagnosis.ts';
-import { renamedHeading } from './headings.ts';
+import { type Fragment, renamedHeading } from './headings.ts';
 import { closest } from './similar.ts';
-
-export interface Fragment {
-  text: string;
-  isCertain: boolean;
-  evidence?: string;
-}
 
 /** Undefined when the fragment is right as it is, or nothing better is known. */
 export async function traceFragment(

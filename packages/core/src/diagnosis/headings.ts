@@ -14,10 +14,11 @@ import { type Outline, outlineOf, successorOf } from './outline.ts';
 
 const MOST_VERSIONS = 50;
 
-interface Renamed {
+/** The text for after a link's `#`. */
+export interface Fragment {
   text: string;
   isCertain: boolean;
-  evidence: string;
+  evidence?: string;
 }
 
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, '');
@@ -27,7 +28,7 @@ export async function renamedHeading(
   doc: string,
   target: string,
   fragment: string,
-): Promise<Renamed | undefined> {
+): Promise<Fragment | undefined> {
   if (!archive) return undefined;
   const site = knownSiteOf(context, target);
   const ownSite = site === knownSiteOf(context, doc) ? site : undefined;
@@ -38,10 +39,11 @@ export async function renamedHeading(
   ];
   const factsOf = (text: string): Doc | undefined =>
     unlessUnreadable(() => context.library.factsOf(target, Buffer.from(text), site?.dialect));
+  // A link may have had the wrong letter case all along.
   const headingIn = (text: string): number | undefined => {
     // Parsing every old version would be slow, and most cannot have the heading.
     const facts = mayHaveHeading(text, fragment) ? factsOf(text) : undefined;
-    return facts && anchorsIn(facts).find(({ id }) => id === fragment)?.heading;
+    return facts && anchorsIn(facts).find(({ id }) => id === fragment || id === fragment.toLowerCase())?.heading;
   };
 
   const current = sourceOf(context, target);

@@ -39,7 +39,12 @@ async function diagnoseOne(inquiry: Inquiry, finding: Finding): Promise<Diagnosi
     const diagnosis = await diagnoserOf(finding)?.(inquiry, finding);
     if (!diagnosis) return { repair: await routeOf(inquiry.context, finding) };
     const { evidence = finding.evidence, cause = finding.cause, repair } = diagnosis;
-    return { evidence, cause, repair: guarded(inquiry.context, repair) };
+    const isBare = repair.kind === 'manual' && repair.note === undefined;
+    return {
+      evidence,
+      cause,
+      repair: isBare ? await routeOf(inquiry.context, finding) : guarded(inquiry.context, repair),
+    };
   } catch (error) {
     if (error instanceof Unreadable) return { repair: { kind: 'manual' } };
     throw error;

@@ -53,7 +53,7 @@ export function repairQuote(context: Context, doc: string, quote: Quote, lead: L
 }
 
 function repoint(context: Context, doc: string, quote: Quote, { target, isCertain }: Lead): Repair {
-  if (target === undefined) return { kind: 'manual', note: 'Point the marker at another source, or remove it.' };
+  if (target === undefined) return { kind: 'manual' };
   const path = quote.ref.startsWith('/') ? `/${target}` : relativeLike(quote.ref, dirOf(doc), target);
   const encoded = path.replace(quote.ref.includes('%20') ? /[%#?> ]/g : /[%#?>]/g, encodeURIComponent);
   const ref = encoded + quote.ref.slice(quote.ref.search(/[?#]/));

@@ -2,6 +2,7 @@
 import type { Context } from '../context.ts';
 import type { Finding, Repair } from '../findings/finding.ts';
 
+const manual = (note: string): Repair => ({ kind: 'manual', note });
 const routed = (command: string, note?: string): Repair => ({ kind: 'routed', command, ...(note && { note }) });
 
 export async function routeOf(context: Context, finding: Finding): Promise<Repair> {
@@ -10,10 +11,7 @@ export async function routeOf(context: Context, finding: Finding): Promise<Repai
     case 'INTEGRITY':
     case 'SOURCE_DRIFT': {
       if (finding.reason === 'modified') {
-        return {
-          kind: 'manual',
-          note: 'Keep the edit if it was meant. Else restore the file from git, or regenerate it.',
-        };
+        return manual('Keep the edit if it was meant. Else restore the file from git, or regenerate it.');
       }
       const { regenerateCommandOf } = await import('../regeneration/index.ts');
       return routed(regenerateCommandOf(context, finding));
@@ -27,10 +25,12 @@ export async function routeOf(context: Context, finding: Finding): Promise<Repai
     case 'ORPHAN_NOTE':
       return routed('nx-stale notes sweep', 'Or link to the note from a living doc.');
     case 'STALE_VS_CODE':
-      return {
-        kind: 'manual',
-        note: 'Read the named commits, then update the doc. Committing an edit to it clears this.',
-      };
+      return manual('Read the named commits, then update the doc. Committing an edit to it clears this.');
+    // The usual advice for these two is to run `fix`, which has nothing to offer here.
+    case 'BROKEN_REF':
+      return manual('Point the reference at what it means, or remove it.');
+    case 'QUOTE_DRIFT':
+      return manual('Point the marker at another source, or remove it.');
     default:
       return { kind: 'manual' };
   }

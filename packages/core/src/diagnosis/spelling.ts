@@ -29,7 +29,7 @@ export function encodeLike(old: Written, text: string, isAsciiOnly: boolean): st
   const keepsSpaces = old.isEnclosed && !old.path.includes('%20');
   const encodesLetters = isAsciiOnly || /%[c-f][\da-f]/i.test(joinWritten(old));
   return text.replace(/[^\w./-]/gu, (character) => {
-    const isRisky = /[%#?<>"'`\\&|{}*\p{Cc}]/u.test(character) || (/[\s()]/.test(character) && !keepsSpaces);
+    const isRisky = /[%#?<>="'`\\&|{}*\p{Cc}]/u.test(character) || (/[\s()]/.test(character) && !keepsSpaces);
     return isRisky || (encodesLetters && character > '~') ? percentEncoded(character) : character;
   });
 }

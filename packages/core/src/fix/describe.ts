@@ -16,7 +16,11 @@ function capped(lines: readonly string[], isWhole: boolean): string[] {
 export function describeRepairs({ repaired }: FixPlan, isWhole = false): string[] {
   if (repaired.length === 0) return [];
   const jobs = [...groupBy(repaired, ({ cause }) => cause)].sort(([, a], [, b]) => b.length - a.length);
-  const lines = jobs.map(([cause, group]) => `${cause} (${counted(group.length, 'reference')}): ${group[0]?.evidence}`);
+  const lines = jobs.map(([cause, group]) => {
+    // The files of a folder that moved each have their own evidence.
+    const isShared = group.every(({ evidence }) => evidence === group[0]?.evidence);
+    return `${cause} (${counted(group.length, 'reference')}): ${isShared ? '' : 'for example, '}${group[0]?.evidence}`;
+  });
   return [`${counted(repaired.length, 'repair')}, for ${counted(jobs.length, 'cause')}:`, ...capped(lines, isWhole)];
 }
 

@@ -1,5 +1,5 @@
 // The workspace with the repairs so far, in memory.
-import { groupBy, compareText } from '../collections.ts';
+import { compareText } from '../collections.ts';
 import { type Context, deriveContext } from '../context.ts';
 import { bytesOf } from '../diagnosis/diagnosis.ts';
 import type { Finding, TextEdit } from '../findings/finding.ts';
@@ -23,15 +23,13 @@ export class Draft {
   /** Makes each repair whole or not at all: one that overlaps another waits for the next round. False when none was made. */
   apply(findings: readonly Finding[]): boolean {
     const taken = new Map<string, TextEdit[]>();
+    const takenIn = (file: string): TextEdit[] => taken.get(file) ?? [];
     for (const finding of findings) {
-      const edits = (finding.repair?.edits ?? []).filter(
-        (edit) => !taken.get(edit.file)?.some((other) => isSame(edit, other)),
-      );
-      if (edits.length === 0 || edits.some((edit) => taken.get(edit.file)?.some((other) => overlap(edit, other))))
-        continue;
-      for (const [file, group] of groupBy(edits, (edit) => edit.file)) {
-        if (!taken.get(file)?.push(...group)) taken.set(file, group);
-      }
+      const wanted = finding.repair?.edits ?? [];
+      const edits = wanted.filter((edit) => !takenIn(edit.file).some((other) => isSame(edit, other)));
+      const isBlocked = edits.some((edit) => takenIn(edit.file).some((other) => overlap(edit, other)));
+      if (edits.length === 0 || isBlocked) continue;
+      for (const edit of edits) taken.set(edit.file, [...takenIn(edit.file), edit]);
       this.repaired.push(finding);
     }
     if (taken.size === 0) return false;

@@ -43,7 +43,7 @@ export interface FixPlan {
 
 const WITH_EDITS: readonly CheckId[] = ['links', 'quotes', 'skills', 'history'];
 
-/** Real repairs end in two or three. This only ends a cycle. */
+/** Real repairs end in two or three rounds. This only ends a cycle. */
 const MOST_ROUNDS = 12;
 
 export async function planFix(context: Context, options: PlanOptions = {}): Promise<FixPlan> {
@@ -53,13 +53,15 @@ export async function planFix(context: Context, options: PlanOptions = {}): Prom
   const moves = archive ? await recentMoves(context, archive, report.findings) : [];
   const draft = new Draft(context);
   const asked = new Set<string>();
+  const isWanted = (finding: Finding): boolean =>
+    finding.repair?.kind === 'safe' || (options.quotes === true && isRefresh(finding));
 
   let open = await repairsOnOffer(context, report.findings, moves, files, options);
   for (let round = 0; round < MOST_ROUNDS; round += 1) {
-    const isWanted = (finding: Finding): boolean =>
-      finding.repair?.kind === 'safe' || (options.quotes === true && isRefresh(finding));
-    if (!draft.apply(open.filter(isWanted)) && !draft.apply(await chosenAmong(draft.context, open, asked, options)))
-      break;
+    // A person is asked only once the sure repairs are all made.
+    const hasRepaired =
+      draft.apply(open.filter(isWanted)) || draft.apply(await chosenAmong(draft.context, open, asked, options));
+    if (!hasRepaired) break;
     open = await repairsOnOffer(draft.context, await findingsOf(draft.context, files), moves, files, options);
   }
   archive?.memory.save();
@@ -114,9 +116,10 @@ async function chosenAmong(
   asked: Set<string>,
   { choose }: PlanOptions,
 ): Promise<Finding[]> {
+  if (!choose) return [];
   const findings = open.filter(({ key }) => !asked.has(key));
   const chosen: Finding[] = [];
   for (const { key } of findings) asked.add(key);
-  for (const group of choose ? causesOf({ findings }) : []) chosen.push(...((await choose?.(group, context)) ?? []));
+  for (const group of causesOf({ findings })) chosen.push(...(await choose(group, context)));
   return chosen;
 }

@@ -42,10 +42,8 @@ export async function strayReferences(search: Search, docs: readonly string[]): 
       ...quotes.map((quote) => strayQuote(search, file, quote)),
     ];
   });
-  return suppress(
-    search.context,
-    (await Promise.all(found)).filter((finding) => finding !== undefined),
-  ).kept;
+  const findings = (await Promise.all(found)).filter((finding) => finding !== undefined);
+  return suppress(search.context, findings).kept;
 }
 
 async function strayLink(search: Search, file: string, link: Link): Promise<Finding | undefined> {
@@ -60,24 +58,14 @@ async function strayLink(search: Search, file: string, link: Link): Promise<Find
     traced.hasWorked &&
     traced.evidence !== undefined &&
     (!isFound(destination) || (traced.was !== undefined && failsAsPath(context, link, file, traced.was)));
-  // Diagnosis has this one.
+  // The check reports this link, and its finding has the repair already.
   if (isTraced && verdict !== 'unverifiable' && !isFound(destination)) return undefined;
   const lead = isTraced ? traced : await leadFromMoves(search, file, link);
   if (!lead) return undefined;
 
-  const { line, column, url: ref } = link;
   const reason = verdict === 'route-missing' || verdict === 'target-ignored' ? verdict : 'target-missing';
-  const problem: Problem = {
-    code: 'BROKEN_REF',
-    reason,
-    file,
-    line,
-    column,
-    ref,
-    target: lead.was?.target,
-    evidence: '',
-  };
-  return findingOf(context, problem, await repairLink(search, file, link, lead));
+  const place = { file, line: link.line, column: link.column, ref: link.url, target: lead.was?.target };
+  return findingOf(context, { code: 'BROKEN_REF', reason, ...place }, await repairLink(search, file, link, lead));
 }
 
 /** The marker of a doc that moved up can climb out of the root. */
@@ -85,23 +73,16 @@ async function strayQuote(search: Search, file: string, quote: Quote): Promise<F
   const { context } = search;
   const lead = judgeQuote(context, file, quote).verdict === 'unverifiable' && (await traceQuote(search, file, quote));
   if (!lead || !lead.hasWorked || lead.evidence === undefined) return undefined;
-  const { line, column, ref } = quote;
-  const problem: Problem = {
-    code: 'QUOTE_DRIFT',
-    reason: 'source-missing',
-    file,
-    line,
-    column,
-    ref,
-    target: lead.was?.target,
-    evidence: '',
-  };
-  return findingOf(context, problem, repairQuote(context, file, quote, lead));
+  const place = { file, line: quote.line, column: quote.column, ref: quote.ref, target: lead.was?.target };
+  const diagnosis = repairQuote(context, file, quote, lead);
+  return findingOf(context, { code: 'QUOTE_DRIFT', reason: 'source-missing', ...place }, diagnosis);
 }
 
-function findingOf(context: Context, problem: Problem, { evidence = '', cause, repair }: Diagnosis): Finding {
-  const finding = classify(context, problem, ownerOf(context.workspace, problem.file)?.name ?? WORKSPACE_PROJECT);
-  return { ...finding, evidence, cause: cause ?? finding.cause, repair: guarded(context, repair) };
+function findingOf(context: Context, problem: Omit<Problem, 'evidence'>, diagnosis: Diagnosis): Finding {
+  const { evidence = '', cause, repair } = diagnosis;
+  const project = ownerOf(context.workspace, problem.file)?.name ?? WORKSPACE_PROJECT;
+  const finding = classify(context, { ...problem, evidence }, project);
+  return { ...finding, cause: cause ?? finding.cause, repair: guarded(context, repair) };
 }
 
 function isWorthTracing(context: Context, doc: string, link: Link, destination: Destination): boolean {

@@ -83,6 +83,14 @@ describe('safe', () => {
         ],
         fixed: readme('[a](b.md#begin-here)'),
       },
+      'a renamed heading that the link had in the wrong case': {
+        commits: [{ ...linked, ...readme('[a](a.md#Setup)') }, { 'a.md': PROSE.replace('Setup', 'Start') }],
+        fixed: readme('[a](a.md#start)'),
+      },
+      'a name that would end an attribute without quotes': {
+        commits: [{ ...linked, ...readme('See <a href=a.md>a</a>') }, moved('a.md', 'b=c.md')],
+        fixed: readme('See <a href=b%3Dc.md>a</a>'),
+      },
       "a heading of the doc itself, and an anchor's letter case": {
         commits: [{ 'a.md': `[a](#setup) [b](#big)\n\n${PROSE}<a id="Big"></a>` }],
         uncommitted: { 'a.md': `[a](#setup) [b](#big)\n\n${PROSE.replace('Setup', 'Start')}<a id="Big"></a>` },
@@ -171,12 +179,16 @@ describe('safe', () => {
 describe('left alone', () => {
   const fence = (body) => lines('<!-- AGENTTEAMS:BEGIN rules v=1 -->', '', body, '', '<!-- AGENTTEAMS:END rules -->');
   const conflict = lines(`${'<'.repeat(7)} ours`, '[a](a.md)', '', '='.repeat(7), '', `${'>'.repeat(7)} theirs`);
-  // Each case is its commits, and the kind of repair that the finding in README.md gets.
+  // Each case is its commits, and the kind of repair that its finding gets.
   test.each(
     Object.entries({
       'two matches by name': [[{ ...readme('[a](a.md)'), 'x/a.md': '1', 'y/a.md': '2' }], 'manual'],
       'a namesake of a deleted file': [
         [{ ...readme('[a](a.md)'), 'a.md': PROSE, 'x/a.md': '1' }, { 'a.md': null }],
+        'suggested',
+      ],
+      "another project's changelog": [
+        [{ 'a/project.json': '{}', 'a/doc.md': '[a](CHANGELOG.md)', 'b/project.json': '{}', 'b/CHANGELOG.md': 'B.' }],
         'suggested',
       ],
       'a match among fixtures': [[{ ...readme('[a](a.md)'), 'fixtures/a.md': '1' }], 'suggested'],
@@ -262,6 +274,13 @@ describe('diagnosis', () => {
     const verdictsOf = (all) => all.map(({ key, tier, line }) => [key, tier, line]);
     const plain = await check({ root: repo.root, only: ['links', 'history'], diagnose: false });
     expect(verdictsOf(findings)).toEqual(verdictsOf(plain.findings));
+  });
+
+  test('does not send a person to `fix` when it has no repair', async () => {
+    const repo = repository({ ...readme('[a](a.md) [b](never.md)'), 'a.md': PROSE }, { 'a.md': null });
+    const { findings } = await check({ root: repo.root, only: ['links'] });
+    const repair = { kind: 'manual', note: 'Point the reference at what it means, or remove it.' };
+    expect(findings.map((finding) => finding.repair)).toEqual([repair, repair]);
   });
 
   test('follows a rename across a merge, below the top, and in a clone without old blobs', async () => {
