@@ -6,10 +6,11 @@ import type { Parser } from '../../documents/parser.ts';
 import { unlessUnreadable } from '../../errors.ts';
 import { parseJson } from '../../workspace/json.ts';
 import { extensionOf, nameOf } from '../../workspace/paths.ts';
+import { withoutComments } from './comments.ts';
 import { compareExports, type ExportChanges, exportsOf, type ModuleReader } from './exports.ts';
 import { some, type Verdict } from './grade.ts';
 import { isProse, rewordingOf } from './prose.ts';
-import { isScript, parseScript, type Script, shapeOf } from './script.ts';
+import { apiTagsOf, isScript, parseScript, shapeOf } from './script.ts';
 
 export interface Reading {
   parser: Parser;
@@ -71,11 +72,10 @@ function gradeScript(path: string, before: string, after: string, reading: Readi
   const isReworded = (text: string, at: number): boolean =>
     text !== says[at] && rewordingOf(parser, 'message.md', text, says[at] ?? '', body) !== undefined;
   if (isSameCode && !said.some(isReworded)) {
-    const deprecations = ({ comments }: Script): number => comments.filter((it) => /@deprecated/.test(it.value)).length;
-    const isSame = deprecations(old) === deprecations(now);
+    const isSame = isDeepStrictEqual(apiTagsOf(old, before), apiTagsOf(now, after));
     return isSame
       ? harmless('only comments, formatting or the spelling of a message changed')
-      : update('a @deprecated tag came or went');
+      : update('a @deprecated or @internal tag came or went');
   }
   const exports = compareExports(exportsOf(path, old.program, readModule), exportsOf(path, now.program, readModule));
   return { ...update(describeExports(exports).join('; ') || 'its code changed'), exports };
@@ -111,19 +111,4 @@ function isVersionOnly(path: string, before: string, after: string, { body, vers
   const [old, now] = [before.match(VERSION) ?? [], after.match(VERSION) ?? []];
   const isNamed = !isProse(path) && /version/i.test(changedLines(before, after));
   return old.every((it, at) => it === now[at] || (!body.includes(it) && (isNamed || now[at] === version)));
-}
-
-const LINE_COMMENTS: [RegExp, RegExp][] = [
-  [/\.(?:py|rb|sh|bash|ya?ml|toml)$/, /^\s*#(?!!)/],
-  [/\.(?:go|rs|java|kt|swift|cs|c|h|cc|cpp|hpp|dart|php|scss|jsonc)$/, /^\s*\/\/(?!go:)/],
-];
-
-/** Without a parser for the language, only a comment that fills its line is known for one. */
-function withoutComments(path: string, text: string): string {
-  const comment = LINE_COMMENTS.find(([names]) => names.test(path))?.[1];
-  return text
-    .split('\n')
-    .filter((line) => line.trim() && !comment?.test(line))
-    .map((line) => line.trimEnd())
-    .join('\n');
 }

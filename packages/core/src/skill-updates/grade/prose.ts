@@ -7,7 +7,7 @@ import { unlessUnreadable } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
 import { isDoc } from '../../workspace/paths.ts';
 import { isScript, parseScript, shapeOf } from './script.ts';
-import { isRespelling } from './spelling.ts';
+import { isRespelling, type Surroundings } from './spelling.ts';
 
 interface Token {
   text: string;
@@ -20,12 +20,19 @@ interface Token {
 export const isProse = (path: string): boolean => isDoc(path) || /\.(?:txt|rst|adoc)$/i.test(path);
 
 const WORD = String.raw`(?<![\p{L}\p{N}])-?\.?\d+(?:[.,:]\d+)*|[\p{L}\p{N}\p{M}_]+(?:['’]\p{L}+)*`;
-/** Symbols carry meaning and punctuation does not, but for that of `!=`, `--flag` and `.env`. */
-const IN_TEXT = new RegExp(String.raw`${WORD}|(?![\x60|])[\p{S}%@/]|!(?==)|(?<!\S)(?:--?|\.)(?=\p{L})`, 'gu');
-const IN_CODE = new RegExp(String.raw`${WORD}|\S`, 'gu');
+/** Symbols carry meaning. So do the marks of globs and route patterns, and those of `!=`, `--flag`, `.env` and `:id`. */
+const MARK = String.raw`(?![\x60|])[\p{S}%@/*#&\\[\]{}]|!(?==)|(?<![^\s/])(?:--?|[.:])(?=\p{L})`;
+const IN_TEXT = new RegExp(`${WORD}|${MARK}`, 'gu');
+/** Spacing in a code span is layout, unless it is all that a string holds. */
+const IN_CODE = new RegExp(String.raw`${WORD}|' +'|" +"|\S`, 'gu');
+
+const FILE_NAME = /(?<![\w$@./-])[\w$@./-]*\.[a-z]+/g;
 
 const exact = (text: string): Token => ({ text, isExact: true });
-const wordsOf = (text: string): Token[] => [...text.matchAll(IN_TEXT)].map(([word]) => ({ text: word }));
+/** `userId` and `max_age` are names, and their letter case counts. `GitHub` is a word. */
+const isName = (word: string): boolean => /^\p{Ll}+\p{Lu}|[^_]_[^_]/u.test(word);
+const wordsOf = (text: string): Token[] =>
+  [...text.matchAll(IN_TEXT)].map(([word]) => ({ text: word, isExact: isName(word) }));
 const folded = ({ text }: Token): string => text.toLowerCase().replace(/['’]/g, '').replace(/^an$/, 'a');
 
 /** An example's comments make claims too, so they are read as prose. */
@@ -46,7 +53,8 @@ function tokensOf(node: Nodes): Token[] {
   const inner = (): Token[] => ('children' in node ? node.children.flatMap(tokensOf) : []);
   switch (node.type) {
     case 'code':
-      return codeTokens(node.value, node.lang ?? '');
+      // The title of an example often says in which file it belongs.
+      return [...(node.meta?.match(FILE_NAME) ?? []).map(exact), ...codeTokens(node.value, node.lang ?? '')];
     case 'inlineCode':
       return [...node.value.matchAll(IN_CODE)].map(([text]) => exact(text));
     case 'html':
@@ -58,6 +66,9 @@ function tokensOf(node: Nodes): Token[] {
     case 'link':
     case 'definition':
       return [...inner(), exact(node.url)];
+    case 'linkReference':
+    case 'imageReference':
+      return [...inner(), exact(node.identifier)];
     case 'image':
       return [...wordsOf(node.alt ?? ''), exact(node.url)];
     case 'delete':
@@ -85,15 +96,17 @@ function read(parser: Parser, path: string, text: string): Token[] | undefined {
 const isSame = (a: Token, b: Token): boolean =>
   a.isExact || b.isExact ? (a.key ?? a.text) === (b.key ?? b.text) : folded(a) === folded(b);
 
-function isCosmetic(old: readonly Token[], now: readonly Token[], known: ReadonlySet<string>): boolean {
+function isCosmetic(old: readonly Token[], now: readonly Token[], around: Surroundings): boolean {
   const both = [...old, ...now];
   if (both.some(({ text, isExact }) => isExact || /\p{N}/u.test(text))) return false;
   if (both.length === 1 && /^(?:an?|the)$/.test(both[0]?.text ?? '')) return true;
   const [before, after] = [old.map(folded), now.map(folded)];
   if (before.join('') === after.join('')) return true;
-  // A name such as `useRoute` has no spelling but its own.
+  // A name such as `RouteTree` has no spelling but its own.
   if (before.length !== after.length || both.some(({ text }) => /.\p{Lu}/u.test(text))) return false;
-  return before.every((word, index) => isRespelling(word, after[index] ?? '', (it) => known.has(it)));
+  return before.every((word, index) =>
+    isRespelling(word, after[index] ?? '', { ...around, previous: before[index - 1] ?? around.previous }),
+  );
 }
 
 /** The first change of substance, in words. Undefined when there is none. */
@@ -109,11 +122,13 @@ export function rewordingOf(
   if (!parts) return 'much of its text changed';
   const known = new Set([...now, ...wordsOf(skill)].map(folded));
   let [removed, added]: [Token[], Token[]] = [[], []];
+  let previous = '';
+  // The empty part at the end closes the last change.
   for (const part of [...parts, { value: [], added: false, removed: false }]) {
     if (part.removed) removed = part.value;
     else if (part.added) added = part.value;
-    else if (isCosmetic(removed, added, known)) [removed, added] = [[], []];
-    else return describe(removed, added);
+    else if (!isCosmetic(removed, added, { previous, known })) return describe(removed, added);
+    else [removed, added, previous] = [[], [], part.value.slice(-1).map(folded).join()];
   }
   return undefined;
 }

@@ -8,16 +8,22 @@ const PLAIN = words(
   'and the that this these those with which while when where what from your you for are was were has have been will ' +
     'can into also then than there their they them its use used using does',
 );
+/** Words that negate or count. `can't` is one letter from `can`, and `ten` from `then`. */
+const WEIGHTY = words('cant wont nand xor ten two three four');
 /** Short words that are one letter from those, and are no typos. */
 const REAL = words(
   'any end add ant tie she thus wish width white whole here her our far nor not now had his have well wall fill kill ' +
     'cap ban ran scan info user fuse uses goes dies thin chat hat tour fork core form ways war gave save seen man',
 );
 const HOMOPHONES = ['then than', 'to too', 'there their', 'form from', 'lose loose', 'affect effect'].map(words);
-const ENDS_IN_S = words('http ws ftp imap ldap a i ha wa new');
+/** `http` is not the singular of `https`. */
+const NO_PLURAL = words('http ftp imap ldap new');
+
+/** After these, both the singular and the plural are good grammar, so a change between them is a new claim. */
+const TAKES_EITHER = words('the its their your our any no');
 
 function isInflection(short: string, long: string): boolean {
-  if (ENDS_IN_S.has(short) || short.length < 3) return false;
+  if (NO_PLURAL.has(short) || short.length < 3) return false;
   return [`${short}s`, `${short}es`, short.replace(/y$/, 'ies')].includes(long);
 }
 
@@ -46,10 +52,17 @@ function isSlip(a: string, b: string): boolean {
   return length >= (/[aeiou]/.test(letter) && !isAtEnd ? 5 : 6);
 }
 
-/** Both are in lower case. A word that `isKnown` is still in use, so it was not the typo. */
-export function isRespelling(old: string, now: string, isKnown: (word: string) => boolean): boolean {
-  if (!/^\p{L}+$/u.test(old + now)) return false;
-  if (isInflection(old, now) || isInflection(now, old)) return true;
+export interface Surroundings {
+  /** The word before the two. */
+  previous: string;
+  /** The words that are still in use. None of them was the typo. */
+  known: ReadonlySet<string>;
+}
+
+/** All words are in lower case, without apostrophes. */
+export function isRespelling(old: string, now: string, { previous, known }: Surroundings): boolean {
+  if (!/^\p{L}+$/u.test(old + now) || WEIGHTY.has(old)) return false;
+  if (isInflection(old, now) || isInflection(now, old)) return !TAKES_EITHER.has(previous);
   if (HOMOPHONES.some((pair) => pair.has(old) && pair.has(now))) return true;
-  return !isKnown(old) && isSlip(old, now);
+  return !known.has(old) && isSlip(old, now);
 }
