@@ -59,6 +59,15 @@ To preview a sweep: nx-stale notes sweep --islands
     });
   });
 
+  test('names the one of several repositories whose config is damaged', () => {
+    const [first, second] = [repository(), repository()];
+    second.write({ '.mdsweep.json': '[]' });
+    expect(first.cli(['notes', '.', second.root])).toMatchObject({
+      status: 2,
+      stderr: `nx-stale: in ${second.root}: .mdsweep.json: it is not a JSON object\n`,
+    });
+  });
+
   test("gives mdsweep's fields for each of several repositories, and totals them", () => {
     const [first, second] = [oldRepository(), oldRepository({ 'NOTES.md': 'n' })];
     const answer = JSON.parse(first.cli(['notes', '--json', 'docs', second.root, 'old']).stdout);

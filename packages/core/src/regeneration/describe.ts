@@ -6,7 +6,7 @@ import type { Stop } from './stop.ts';
 export function describeStops(stops: readonly Stop[]): string[] {
   if (stops.length === 0) return [];
   return [
-    'These need a person, so their projects were left as they are:',
+    'These need a person, so their renders were left as they are:',
     ...stops.map(({ file, message }) => `  ${printable(`${file}: ${message}`)}`),
     ...(stops.some(({ canForce }) => canForce)
       ? ['With --force such a file is overwritten or deleted, after a backup.']

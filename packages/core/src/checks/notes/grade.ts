@@ -2,7 +2,7 @@ import { compareText, counted } from '../../collections.ts';
 import type { Context } from '../../context.ts';
 import { historyStatus } from '../../history/status.ts';
 import { type Candidate, findCandidates } from './candidates.ts';
-import type { Citation } from './citations.ts';
+import type { Citation, Citations } from './citations.ts';
 import { CitationGraph } from './graph.ts';
 import { rulesOf } from './rules.ts';
 
@@ -55,9 +55,7 @@ export async function gradeNotes(context: Context, { oldOnly = false, docsArePar
   const before = oldOnly ? cutoff : undefined;
   const { scanned, candidates: all } = await findCandidates(context, rules, { before, docsAreParsed });
   const candidates = oldOnly ? all.filter(isOld) : all;
-  const paths = candidates.map(({ path }) => path);
-  const { edges, unread } =
-    paths.length > 0 ? await (await import('./citations.ts')).findCitations(context, paths) : { edges: [], unread: [] };
+  const { edges, unread } = await citationsOf(context, candidates);
 
   const graph = new CitationGraph(edges);
   const reached = graph.reach(new Set(candidates.filter(isOld).map(({ path }) => path)));
@@ -84,6 +82,16 @@ export async function gradeNotes(context: Context, { oldOnly = false, docsArePar
   const islands = markIslands(notes, graph);
   const hints = hintsOf(context, all.filter(({ touched }) => touched === undefined).length, unread);
   return { days: rules.days, scanned, notes: notes.sort(compareNotes), islands, graph, hints };
+}
+
+/** Most runs find no note, and then need not load the search. */
+async function citationsOf(context: Context, candidates: readonly Candidate[]): Promise<Citations> {
+  if (candidates.length === 0) return { edges: [], unread: [] };
+  const { findCitations } = await import('./citations.ts');
+  return findCitations(
+    context,
+    candidates.map(({ path }) => path),
+  );
 }
 
 function chainTo(path: string, reached: ReadonlyMap<string, Citation>): Citation[] {

@@ -2,16 +2,30 @@
 import { relative } from 'node:path';
 import { groupBy } from '../../collections.ts';
 import type { Context } from '../../context.ts';
-import { UsageError } from '../../errors.ts';
+import { Unreadable, UsageError } from '../../errors.ts';
 import { composed } from '../../workspace/listing.ts';
 import { isOutside, withSlashes } from '../../workspace/paths.ts';
 import { findRoot, realFolder } from '../../workspace/root.ts';
 import { type NotesOptions, openNotes } from './listing.ts';
+import { rulesOf } from './rules.ts';
 
 export interface Place {
   context: Context;
   /** From the root. */
   folders: string[];
+}
+
+/** Among several repositories, a fault in a config has to say which one has it. */
+async function openPlace(options: NotesOptions, name: string | undefined): Promise<Context> {
+  try {
+    const context = await openNotes(options);
+    rulesOf(context);
+    return context;
+  } catch (error) {
+    if (name === undefined || !(error instanceof UsageError || error instanceof Unreadable)) throw error;
+    const file = error instanceof Unreadable ? `${error.file}: ` : '';
+    throw new UsageError(`in ${name}: ${file}${error.message}`, { cause: error });
+  }
 }
 
 /** A folder is not taken for a root of its own, since the files around it may cite its notes. */
@@ -24,7 +38,7 @@ export async function* placesOf(dirs: readonly string[], options: NotesOptions):
     ({ folder }) => given ?? findRoot(folder),
   );
   for (const [root, named] of byRoot) {
-    const context = await openNotes({ ...options, root });
+    const context = await openPlace({ ...options, root }, byRoot.size > 1 ? named[0]?.name : undefined);
     const folders = named.map(({ name, folder }) => {
       const path = composed(withSlashes(relative(root, folder))) || '.';
       if (isOutside(path)) throw new UsageError(`${name} is outside the workspace`);
