@@ -1,4 +1,5 @@
 // The public API: `import { check } from 'nx-stale'`.
+export * from './api/backups.ts';
 export * from './api/notes.ts';
 export * from './api/renders.ts';
 export * from './api/repairs.ts';
