@@ -5,7 +5,7 @@ import { BASELINE_FILE } from '#core/findings/baseline.ts';
 import { printable } from '#core/report/printable.ts';
 import type { Report } from '#core/report/report.ts';
 import { verdictOf } from '#core/report/wording.ts';
-import type { SiteConfig } from '#core/sites/propose.ts';
+import type { SiteConfig } from '#core/sites/config.ts';
 
 const CAUSES_SHOWN = 5;
 
