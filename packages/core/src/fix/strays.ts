@@ -64,7 +64,7 @@ async function strayLink(search: Search, file: string, link: Link): Promise<Find
   if (!lead) return undefined;
 
   const reason = verdict === 'route-missing' || verdict === 'target-ignored' ? verdict : 'target-missing';
-  const place = { file, line: link.line, column: link.column, ref: link.url, target: lead.was?.target };
+  const place = { file, line: link.line, column: link.column, ref: link.url, target: lead.was?.target, evidence: '' };
   return findingOf(context, { code: 'BROKEN_REF', reason, ...place }, await repairLink(search, file, link, lead));
 }
 
@@ -73,16 +73,23 @@ async function strayQuote(search: Search, file: string, quote: Quote): Promise<F
   const { context } = search;
   const lead = judgeQuote(context, file, quote).verdict === 'unverifiable' && (await traceQuote(search, file, quote));
   if (!lead || !lead.hasWorked || lead.evidence === undefined) return undefined;
-  const place = { file, line: quote.line, column: quote.column, ref: quote.ref, target: lead.was?.target };
+  const place = {
+    file,
+    line: quote.line,
+    column: quote.column,
+    ref: quote.ref,
+    target: lead.was?.target,
+    evidence: '',
+  };
   const diagnosis = repairQuote(context, file, quote, lead);
   return findingOf(context, { code: 'QUOTE_DRIFT', reason: 'source-missing', ...place }, diagnosis);
 }
 
-function findingOf(context: Context, problem: Omit<Problem, 'evidence'>, diagnosis: Diagnosis): Finding {
+function findingOf(context: Context, problem: Problem, diagnosis: Diagnosis): Finding {
   const { evidence = '', cause, repair } = diagnosis;
   const project = ownerOf(context.workspace, problem.file)?.name ?? WORKSPACE_PROJECT;
-  const finding = classify(context, { ...problem, evidence }, project);
-  return { ...finding, cause: cause ?? finding.cause, repair: guarded(context, repair) };
+  const finding = classify(context, problem, project);
+  return { ...finding, evidence, cause: cause ?? finding.cause, repair: guarded(context, repair) };
 }
 
 function isWorthTracing(context: Context, doc: string, link: Link, destination: Destination): boolean {

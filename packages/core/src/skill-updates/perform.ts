@@ -5,7 +5,7 @@ import type { SkillEdit } from './brief.ts';
 import type { Draft } from './draft.ts';
 import { isRewrite, type Job } from './jobs.ts';
 import { recordReviews, type Review } from './record.ts';
-import { type Cause, reviewOf } from './review.ts';
+import { type Origin, reviewOf } from './review.ts';
 import { revise } from './revise.ts';
 
 export interface Result {
@@ -23,7 +23,7 @@ export interface Result {
 }
 
 /** What the steps of one update share. */
-export interface Progress extends Cause {
+export interface Progress extends Origin {
   isPreview: boolean;
   /** By SKILL.md. */
   results: Map<string, Result>;

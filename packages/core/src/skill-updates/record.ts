@@ -29,7 +29,7 @@ export interface Review {
 }
 
 /** Stands for a source that has no content here. Intent calls a source without any entry new. */
-export const NOT_HASHED = 'unverified';
+const NOT_HASHED = 'unverified';
 
 export const allSkills = (context: Context): Skill[] => readableSkills(context, filesInScope(context));
 

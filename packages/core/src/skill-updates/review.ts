@@ -17,13 +17,14 @@ import type { Job } from './jobs.ts';
 import type { Payload } from './payload.ts';
 import { currentHashes, recordFrom, type Review, type SourceRecord, versionToStamp } from './record.ts';
 
-export interface Cause {
+/** What started the update. */
+export interface Origin {
   changeSet: ChangeSet;
   payload?: Payload;
 }
 
 /** The library's version at the end of the change. */
-function versionAfter(context: Context, { skill, assessment }: Job, { payload }: Cause): string | undefined {
+function versionAfter(context: Context, { skill, assessment }: Job, { payload }: Origin): string | undefined {
   const library = libraryOf(context, skill);
   const isOwn = (name: unknown): boolean =>
     typeof name === 'string' && [library.name, skill.library?.value].some((it) => isSameLibrary(it, name));
@@ -46,7 +47,7 @@ export function reviewOf(
   context: Context,
   job: Job,
   skill: Skill,
-  cause: Cause,
+  origin: Origin,
   upstream: readonly SkillEdit[],
 ): Review {
   const files = job.assessment?.files ?? [];
@@ -63,7 +64,7 @@ export function reviewOf(
       ...upstream.flatMap(({ file, id }) => (record?.has(file) ? { path: file, id } : [])),
     ];
     if (source.kind === 'missing' || (steps.length === 0 && !isFirst && !isNew)) continue;
-    const atEnd = isNew || source.files.length === 0 ? undefined : cause.changeSet.hashesOf?.(source);
+    const atEnd = isNew || source.files.length === 0 ? undefined : origin.changeSet.hashesOf?.(source);
     const hashes = new Map(record ?? atEnd ?? currentHashes(context, source));
     for (const { path, id } of steps) {
       if (id === null) hashes.delete(path);
@@ -72,6 +73,6 @@ export function reviewOf(
     sources.set(value, recordFrom(source, hashes));
   }
   const isStamped = job.assessment !== undefined && job.assessment.grade !== 'no-impact';
-  const version = isStamped ? versionToStamp(context, skill, versionAfter(context, job, cause)) : undefined;
+  const version = isStamped ? versionToStamp(context, skill, versionAfter(context, job, origin)) : undefined;
   return { skill, version, sources };
 }

@@ -37,16 +37,17 @@ export interface SyncPlan {
 }
 
 function chosenBy(context: Context, files: readonly string[], given: string, cwd?: string): string[] {
-  const named = allSkills(context).filter((skill) => {
+  const skills = allSkills(context);
+  const named = skills.filter((skill) => {
     const { name: library } = libraryOf(context, skill);
     return given === skill.id || given === `${library}#${skill.id}`;
   });
-  const byName = named.length > 0 ? named : allSkills(context).filter(({ name }) => name === given);
+  const byName = named.length > 0 ? named : skills.filter(({ name }) => name === given);
   if (byName.length > 1) {
     throw new UsageError(`${given} names several skills; give one of ${byName.map(({ dir }) => dir).join(', ')}`);
   }
   if (byName[0]) return [byName[0].file];
-  const ofLibrary = allSkills(context).filter((skill) => libraryOf(context, skill).name === given);
+  const ofLibrary = skills.filter((skill) => libraryOf(context, skill).name === given);
   if (ofLibrary.length > 0) return ofLibrary.map(({ file }) => file);
   const path = context.workspace.resolve(workspacePath(context, given, cwd)).path;
   const below = files.filter((file) => isWithin(file, path));

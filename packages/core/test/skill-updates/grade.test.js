@@ -67,6 +67,8 @@ test('prose', () =>
       ['You can retry.', "You can't retry."],
       ["You can't retry.", 'You can retry.'],
       ['You can retry.', 'You cannot retry.'],
+      ['Read till.total for it.', 'Read till.total() for it.'],
+      [`<Tab>\n${fence('ts', 'pay(a, b)')}</Tab>`, `<Tab>\n${fence('ts', 'pay(a)(b)')}</Tab>`],
       ['It gives the match.', 'It gives the matches.'],
       ['Pass userId to it.', 'Pass userID to it.'],
       ['Name it [id] there.', 'Name it :id there.'],

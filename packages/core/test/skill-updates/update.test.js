@@ -51,6 +51,20 @@ const left = async (repo) => verdicts(await check({ root: repo.root, only: ['ski
 const CHANGED = [`2 SKILL_SOURCE_DRIFT source-changed ${SKILL}:6`];
 
 describe('input', () => {
+  const docs = { 'a.md': 'It is on.\n', 'b.md': 'It is off.\n' };
+  const link = (name) => ({ 'packages/cart/docs/link.md': { symlink: `../../../${name}` } });
+  test.each([
+    ['a symlink in a folder, whose target changed', 'docs', link('a.md'), { 'a.md': docs['b.md'] }],
+    ['a symlink that was repointed', 'docs/link.md', link('a.md'), link('b.md')],
+    ['a file that hid one at the root', 'b.md', { 'packages/cart/b.md': docs['a.md'] }, { 'packages/cart/b.md': null }],
+  ])('a commit reaches %s', async (_, source, files, change) => {
+    const repo = await synced(shop([V1, ...sources(source)], { ...docs, ...files, ...APPENDS }));
+    const sha = repo.commit(change);
+    expect(outcomes(await update(repo, { since: 'HEAD~' }))).toEqual(['content-update pending']);
+    expect(outcomes(await deliver(repo, sha))).toEqual(['content-update updated']);
+    expect(await left(repo)).toEqual([]);
+  });
+
   test('the records, a ref, a payload and both events find the same change', async () => {
     const repo = await synced(shop());
     const before = repo.git('rev-parse', 'HEAD');

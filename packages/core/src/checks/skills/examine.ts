@@ -14,6 +14,8 @@ import { syncEntryOf } from './sync-state.ts';
 import { formatProblems } from './validity.ts';
 import { driftBetween, isVersion } from './versions.ts';
 
+const WHERE = { workspace: 'the workspace has', installed: 'installed is', registry: 'the registry has', nowhere: '' };
+
 export function examineSkill(context: Context, skill: Skill, outcome: Outcome, published?: Published): void {
   // A part that meets an unreadable file must not hide what the others find.
   const attempt = (part: () => unknown): void => {
@@ -40,19 +42,13 @@ function examineVersion(context: Context, skill: Skill, outcome: Outcome, publis
   const drift = driftBetween(described, version);
   outcome.references.push({ ...base, kind: 'library', verdict: drift ?? 'resolved' });
   if (!drift) return;
-  const where = {
-    workspace: 'the workspace has',
-    installed: 'installed is',
-    registry: 'the registry has',
-    nowhere: '',
-  };
   outcome.problems.push({
     ...base,
     code: 'SKILL_VERSION_DRIFT',
     reason: drift,
     subject: `${name}@${version}`,
     state: version,
-    evidence: `it describes ${name} ${described}, and ${where[from]} ${version}`,
+    evidence: `it describes ${name} ${described}, and ${WHERE[from]} ${version}`,
   });
 }
 

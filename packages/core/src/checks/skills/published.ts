@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { isRecord } from '../../collections.ts';
 import type { Context } from '../../context.ts';
+import { unlessUnreadable } from '../../errors.ts';
+import { parseJson } from '../../workspace/json.ts';
 import { describedVersion, libraryOf, type Published } from './library.ts';
 import { isPackageName, packageNamed } from './packages.ts';
 import type { Skill } from './skill.ts';
@@ -62,17 +64,9 @@ async function latestOf({ workspace, settings }: Context, name: string, cache: s
   });
   if (timedOut) return { failure: `no answer in ${seconds} s` };
   if (code === 'ENOENT') return { failure: 'npm is not installed' };
-  const answer = [parsed(stdout)].flat()[0];
+  const answer = [unlessUnreadable(() => parseJson(stdout, 'npm'))].flat()[0];
   if (typeof answer === 'string') return { version: answer };
   // Only the code: npm's message holds the registry's address, and that may hold a password.
   const reason = isRecord(answer) && isRecord(answer.error) ? answer.error.code : undefined;
   return { failure: typeof reason === 'string' && /^\w+$/.test(reason) ? reason : 'npm failed' };
-}
-
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }

@@ -13,7 +13,7 @@ import { type Hashes, hashesIn, syncEntryOf } from './sync-state.ts';
 export const REVIEW_STATE = '.intent/review-state.json';
 
 /** Other tools also write dates and words, which say that a source is known and no more. */
-export const isHash = (text: string): boolean => /^[0-9a-f]{16,64}$/i.test(text);
+const isHash = (text: string): boolean => /^[0-9a-f]{16,64}$/i.test(text);
 
 /** Intent's reviews, by id. Throws `Unreadable`. */
 export function readReviewState({ workspace }: Context): Record<string, unknown> {

@@ -9,7 +9,7 @@ import { readReviewState, REVIEW_STATE } from './records.ts';
 import { placeOf, type SkillPlace } from './skill.ts';
 
 /** The entries whose path leads to no skill, by any rule of any package. */
-export function entriesWithoutSkill(entries: readonly ArtifactEntry[], places: readonly SkillPlace[]): ArtifactEntry[] {
+function entriesWithoutSkill(entries: readonly ArtifactEntry[], places: readonly SkillPlace[]): ArtifactEntry[] {
   const known = new Set(places.flatMap(({ file, id }) => [file, id, `skills/${id}/SKILL.md`]));
   return entries.filter(
     ({ path, slug, name }) =>

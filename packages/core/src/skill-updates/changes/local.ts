@@ -19,19 +19,41 @@ export function localCoverTest(context: Context, skill: Skill, source: Source): 
   return (path) => !isStateFile(path) && tests.some((covers) => covers(path));
 }
 
+/** By path. */
+type ChangedFiles = ReadonlyMap<string, ChangedFile>;
+
 interface Match extends ChangedFile {
   source: Source;
   record: Hashes | undefined;
 }
 
-function matchesOf(context: Context, skill: Skill, files: readonly ChangedFile[]): Match[] {
+/** The changes that reach a source from paths that it does not cover. */
+function indirectChanges(context: Context, skill: Skill, source: Source, files: ChangedFiles): ChangedFile[] {
+  const { workspace } = context;
+  const unchanged = source.files.filter((path) => !files.has(path));
+  if (source.kind !== 'file') {
+    // A symlink in a folder changes with its target.
+    return unchanged.flatMap((path) => {
+      const target = files.get(workspace.resolve(path).path);
+      return target ? { path, gitPath: target.gitPath } : [];
+    });
+  }
+  // The source means another file now: its symlink was repointed, or a nearer file of that name is gone.
+  const paths = candidatePaths(context, skill, source.written.value);
+  const tried = paths.slice(0, paths.findIndex((path) => workspace.resolve(path).kind !== 'missing') + 1);
+  if (!tried.some((path) => files.has(path))) return [];
+  return unchanged.map((path) => ({ path, gitPath: workspace.tree.source.diskPath(path), hasNoDiff: true }));
+}
+
+function matchesOf(context: Context, skill: Skill, files: ChangedFiles): Match[] {
   const sources = sourcesOf(context, skill).map((source) => ({
     source,
     covers: localCoverTest(context, skill, source),
   }));
   const isCovered = (path: string): boolean => sources.some(({ covers }) => covers(path));
   return sources.flatMap(({ source, covers }) => {
-    const own = files.filter(({ path }) => covers(path));
+    const direct = [...files.values()].filter(({ path }) => covers(path));
+    const own = [...direct, ...indirectChanges(context, skill, source, files)];
     const record = own.length > 0 ? closestRecord(context, skill, source)?.record : undefined;
     // A move within the sources is one file gone and one new.
     return own.map((file) => ({
@@ -44,7 +66,7 @@ function matchesOf(context: Context, skill: Skill, files: readonly ChangedFile[]
 }
 
 export async function changesInRange(context: Context, skills: readonly Skill[], range: Range): Promise<ChangeSet> {
-  const files = await changedFiles(context, range);
+  const files = new Map((await changedFiles(context, range)).map((file) => [file.path, file]));
   const matched = skills
     .map((skill) => ({ skill, matches: matchesOf(context, skill, files) }))
     .filter(({ matches }) => matches.length > 0);
@@ -69,7 +91,7 @@ export async function changesInRange(context: Context, skills: readonly Skill[],
 async function changeOf(
   context: Context,
   { to }: Range,
-  { source, path, movedTo, record, isOnlyListed }: Match,
+  { source, path, movedTo, record, hasNoDiff }: Match,
   { before, after }: { before: Content; after: Content },
 ): Promise<FileChange> {
   const id = after && movedTo === undefined ? contentId(after) : null;
@@ -77,8 +99,7 @@ async function changeOf(
   const hash = record?.get(path);
   const isRecorded = (content: Content): boolean =>
     content ? hash !== undefined && matchesHash(content, hash) : hash === undefined;
-  // The sender says that the file changed, and the commit does not show how.
-  const load: FileChange['load'] = async () => ({ before: isOnlyListed ? undefined : before, after });
+  const load: FileChange['load'] = async () => ({ before: hasNoDiff ? undefined : before, after });
   if (!record) return { ...change, load };
   if (isRecorded(id === null ? null : after)) return { ...change, isReviewed: true, load };
   if (isRecorded(before)) return { ...change, load };
@@ -86,7 +107,7 @@ async function changeOf(
   const reviewed = hash === undefined ? null : (await recordedContents(context, [{ path, hash }])).get(hash);
   return {
     ...change,
-    load: async () => (isOnlyListed ? { before: reviewed, after } : { before, after, gap: { reviewed } }),
+    load: async () => (hasNoDiff ? { before: reviewed, after } : { before, after, gap: { reviewed } }),
   };
 }
 

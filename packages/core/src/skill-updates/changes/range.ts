@@ -23,8 +23,8 @@ export interface ChangedFile {
   /** As git spells it. */
   gitPath: string;
   movedTo?: string;
-  /** Named by the payload, though the range does not change it. */
-  isOnlyListed?: boolean;
+  /** It is known to have changed, though the range does not show how, as when only the payload names it. */
+  hasNoDiff?: boolean;
 }
 
 /** The payload's paths, which start at the top of the repository, as paths from the root. */
@@ -65,7 +65,7 @@ export async function changedFiles({ workspace }: Context, { from, to, only }: R
   }
   if (to === undefined) for (const path of fieldsOf(await git(workspace.root, LIST_UNTRACKED))) add(path);
   if (!only) return [...files.values()];
-  for (const path of only) if (!files.has(path)) add(path, { isOnlyListed: true });
+  for (const path of only) if (!files.has(path)) add(path, { hasNoDiff: true });
   // A list from `git diff --name-only` has only the new name of a file that moved.
   return [...files.values()].filter(({ path, movedTo = path }) => only.has(path) || only.has(movedTo));
 }

@@ -73,11 +73,11 @@ export async function changesInRemote(
   const read = reader(context, name, change);
   const listed = payload.changedFiles;
   const changed = new Set(change.files.flatMap(({ path, oldPath }) => [path, oldPath]));
-  const onlyListed = new Set(
+  const onlyListed = new Set<RemoteFile>(
     [...(listed ?? [])]
       .filter((path) => !changed.has(path))
       .map((path) => ({ path, oldPath: undefined, isRemoved: false })),
-  ) as Set<RemoteFile>;
+  );
   const files = [
     ...change.files.filter(({ path, oldPath = path }) => !listed || listed.has(path) || listed.has(oldPath)),
     ...onlyListed,

@@ -55,7 +55,7 @@ export function detailOf(response: Response): string {
 }
 
 /** Undefined unless the answer is a rate limit. */
-export function secondsToWait({ status, headers, body }: Response, attempt: number): number | undefined {
+function secondsToWait({ status, headers, body }: Response, attempt: number): number | undefined {
   if (status !== 403 && status !== 429) return undefined;
   const number = (name: string): number => Number(headers.get(name) ?? Number.NaN);
   if (number('retry-after') >= 0) return number('retry-after');

@@ -98,8 +98,6 @@ export async function readFile(context: Context, name: string, path: string, com
   if (isRecord(json) && json.encoding === 'none' && idOf(json.sha)) {
     json = jsonOf(await github(context, `repos/${name}/git/blobs/${idOf(json.sha)}`, { allow: [404, 422] }));
   }
-  const isWhole = isRecord(json) && json.encoding === 'base64';
-  return isWhole && isRecord(json) && typeof json.content === 'string'
-    ? Buffer.from(json.content, 'base64')
-    : undefined;
+  if (!isRecord(json) || json.encoding !== 'base64' || typeof json.content !== 'string') return undefined;
+  return Buffer.from(json.content, 'base64');
 }

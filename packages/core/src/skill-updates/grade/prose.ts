@@ -20,8 +20,8 @@ interface Token {
 export const isProse = (path: string): boolean => isDoc(path) || /\.(?:txt|rst|adoc)$/i.test(path);
 
 const WORD = String.raw`(?<![\p{L}\p{N}])-?\.?\d+(?:[.,:]\d+)*|[\p{L}\p{N}\p{M}_]+(?:['’]\p{L}+)*`;
-/** Symbols carry meaning. So do the marks of globs and route patterns, and those of `!=`, `--flag`, `.env` and `:id`. */
-const MARK = String.raw`(?![\x60|])[\p{S}%@/*#&\\[\]{}]|!(?==)|(?<![^\s/])(?:--?|[.:])(?=\p{L})`;
+/** Symbols carry meaning. So do the marks of globs and routes, and those of `!=`, `f()`, `?.`, `--flag`, `.env` and `:id`. */
+const MARK = String.raw`(?![\x60|])[\p{S}%@/*#&\\[\]{}]|!(?==)|\(\)|\?\.|(?<![^\s/])(?:--?|[.:])(?=\p{L})`;
 const IN_TEXT = new RegExp(`${WORD}|${MARK}`, 'gu');
 /** Spacing in a code span is layout, unless it is all that a string holds. */
 const IN_CODE = new RegExp(String.raw`${WORD}|' +'|" +"|\S`, 'gu');
@@ -29,11 +29,13 @@ const IN_CODE = new RegExp(String.raw`${WORD}|' +'|" +"|\S`, 'gu');
 const FILE_NAME = /(?<![\w$@./-])[\w$@./-]*\.[a-z]+/g;
 
 const exact = (text: string): Token => ({ text, isExact: true });
-/** `userId` and `max_age` are names, and their letter case counts. `GitHub` is a word. */
+/** The letter case of `userId` and `max_age` counts. That of `GitHub` is spelling. */
 const isName = (word: string): boolean => /^\p{Ll}+\p{Lu}|[^_]_[^_]/u.test(word);
 const wordsOf = (text: string): Token[] =>
   [...text.matchAll(IN_TEXT)].map(([word]) => ({ text: word, isExact: isName(word) }));
 const folded = ({ text }: Token): string => text.toLowerCase().replace(/['’]/g, '').replace(/^an$/, 'a');
+
+const codeSpanTokens = (code: string): Token[] => (code.match(IN_CODE) ?? []).map(exact);
 
 /** An example's comments make claims too, so they are read as prose. */
 function codeTokens(value: string, lang: string): Token[] {
@@ -56,8 +58,10 @@ function tokensOf(node: Nodes): Token[] {
       // The title of an example often says in which file it belongs.
       return [...(node.meta?.match(FILE_NAME) ?? []).map(exact), ...codeTokens(node.value, node.lang ?? '')];
     case 'inlineCode':
-      return [...node.value.matchAll(IN_CODE)].map(([text]) => exact(text));
+      return codeSpanTokens(node.value);
     case 'html':
+      // An example inside a tag, as in the tabs of MDX, is no block of its own to the parser.
+      if (/```|~~~|<(?:pre|script)\b/i.test(node.value)) return codeSpanTokens(node.value);
       return node.value.split(/(<[^<>]*>)/).flatMap((part) => {
         if (!part.startsWith('<')) return wordsOf(part);
         const isLayout = /^<\/?(?:b|i|em|strong|p|br|code|kbd)\s*\/?>$/i.test(part);

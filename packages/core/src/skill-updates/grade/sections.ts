@@ -19,6 +19,13 @@ const MOST_SECTIONS = 5;
 
 export const namesIn = (text: string): string[] => text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
 
+/** Words that say nothing of what a change is about. */
+const COMMON = new Set(
+  namesIn(`the and for with that this from are was can you your not but has have will when then into its use all any
+    import export const let var function return async await type interface class new string number boolean void true
+    false null undefined default else extends`),
+);
+
 /** `useWallet` and `MAX_AGE` are names wherever they stand. */
 export const isPlainlyName = (word: string): boolean => /\p{Ll}\p{Lu}|[^_]_[^_]/u.test(word);
 
@@ -76,9 +83,3 @@ export function sectionsConcerned(
     near.has(section) || doubtful.some((name) => section.uses.has(name));
   return [...new Set(sections.filter(isConcerned).map(({ title }) => title))];
 }
-
-const COMMON = new Set(
-  namesIn(`the and for with that this from are was can you your not but has have will when then into its use all any
-    import export const let var function return async await type interface class new string number boolean void true
-    false null undefined default else extends`),
-);
