@@ -1,8 +1,6 @@
 // Sites whose rules are not known: those of other generators, and those that are built elsewhere. Such a site accepts
 // every link that GitHub does, so a check need ask about it only when a link fails there.
 import type { Context } from '../context.ts';
-import { parseUrl } from '../documents/url.ts';
-import { unlessUnreadable } from '../errors.ts';
 import { isGlob } from '../workspace/globs.ts';
 import { ancestorsOf, childOf, dirOf, isDoc, isOutside, isWithin, joinPath, nameOf } from '../workspace/paths.ts';
 import { exampleAt } from './examples.ts';
@@ -10,6 +8,7 @@ import { findAmong, findFile, namesFile } from './files.ts';
 import { type Generator, GENERATORS } from './generators.ts';
 import { englishOriginal, unverifiable } from './missing.ts';
 import { filesServedAt, pathsFrom, plainAnchors } from './plain-site.ts';
+import { linksByRoute, routesEndInSlash } from './route-signs.ts';
 import type { Destination, Site } from './site.ts';
 
 export interface InferredSite extends Site {
@@ -25,10 +24,7 @@ const DOCS_FOLDER = /^(?:docs?|documentation|content|guides?|manual|handbook|wik
 export function inferredSiteOf(context: Context, doc: string): InferredSite | undefined {
   const { workspace } = context;
   return workspace.memo(`inferred site ${dirOf(doc)}`, () => {
-    const ancestors = ancestorsOf(doc);
-    // No generator publishes `.github` or an agent's folder.
-    const hidden = ancestors.findIndex((dir) => nameOf(dir).startsWith('.'));
-    const visible = ancestors.slice(0, ancestors[hidden] === '.' ? undefined : hidden);
+    const visible = visibleAncestorsOf(doc);
     for (const home of visible) {
       for (const generator of GENERATORS) {
         const root = visible.find((dir) =>
@@ -42,6 +38,13 @@ export function inferredSiteOf(context: Context, doc: string): InferredSite | un
   });
 }
 
+/** The folders around the doc, up to a hidden one: no generator publishes `.github` or an agent's folder. */
+function visibleAncestorsOf(doc: string): string[] {
+  const ancestors = ancestorsOf(doc);
+  const hidden = ancestors.findIndex((dir) => dir !== '.' && nameOf(dir).startsWith('.'));
+  return hidden < 0 ? ancestors : ancestors.slice(0, hidden);
+}
+
 /** Hugo's `content.en`. */
 const withoutLanguage = (dir: string): string => dir.replace(/(?<=content)\.[\w-]+$/, '');
 
@@ -49,32 +52,6 @@ const hasMarker = ({ workspace }: Context, home: string, { markers }: Generator)
   markers.some((marker) =>
     isGlob(marker) ? workspace.glob(marker, home).length > 0 : workspace.has(childOf(home, marker)),
   );
-
-/** Whether some link in the folder works as a route, and not as a path. */
-function linksByRoute(context: Context, root: string): boolean {
-  const { workspace, library } = context;
-  const isServed = (file: string): boolean => isWithin(file, root) || /(?:^|\/)(?:static|public)\//.test(file);
-  const worksOnlyAsRoute = (page: string, path: string): boolean => {
-    const isRooted = path.startsWith('/');
-    if (path === '' || (namesFile(path) && !isRooted)) return false;
-    if (workspace.resolve(joinPath(isRooted ? '.' : dirOf(page), path)).kind !== 'missing') return false;
-    if (namesFile(path)) {
-      const namesakes = isGlob(path) ? [] : workspace.glob(`**/${nameOf(path)}`);
-      return namesakes.some((file) => file.endsWith(path) && isServed(file));
-    }
-    const paths = isRooted ? [joinPath(root, path), joinPath('.', path)] : pathsFrom(page, path);
-    return paths.flatMap(filesServedAt).some((file) => isDoc(file) && isWithin(file, root) && workspace.has(file));
-  };
-  return workspace.memo(`links by route ${root}`, () =>
-    workspace.glob('**/*.md*', root).some((page) => {
-      const doc = unlessUnreadable(() => {
-        const bytes = isDoc(page) ? workspace.read(page) : undefined;
-        return bytes && library.factsOf(page, bytes);
-      });
-      return doc?.links.some(({ url }) => worksOnlyAsRoute(page, parseUrl(url).path));
-    }),
-  );
-}
 
 function siteAt(context: Context, root: string, home: string, generator: Generator | undefined): InferredSite {
   return context.workspace.memo(`site at ${root}\0${home}`, () => {
@@ -124,10 +101,11 @@ function otherPlacesOf(site: InferredSite, beside: string, path: string): string
 }
 
 function resolveRelative(context: Context, site: InferredSite, page: string, path: string): Destination {
-  const paths = pathsFrom(page, path);
-  const [beside = '.'] = paths;
-  const found = findAmong(context, [beside], ['file', 'directory']) ?? findAmong(context, paths.flatMap(filesServedAt));
+  const [beside = '.', ...fromPage] = pathsFrom(page, path);
+  const found = findAmong(context, [beside], ['file', 'directory']) ?? findAmong(context, filesServedAt(beside));
   if (found) return found;
+  const routed = findAmong(context, fromPage.flatMap(filesServedAt));
+  if (routed && (site.generator || namesFile(path) || routesEndInSlash(context, site.root))) return routed;
   const original = englishOriginal(context, filesServedAt(beside));
   if (original) return original;
   if (namesFile(path)) {

@@ -44,6 +44,14 @@ describe('a site built elsewhere', () => {
       ],
     }));
 
+  test.each([
+    ['alone', {}, 'target-missing guide/setup'],
+    ['beside a plain route', { 'docs/b.md': '[a](./guide/setup)' }, 'route-missing guide/setup'],
+    ['beside another such page', { 'docs/b.md': '[a](../guide/setup)' }, 'resolved docs/guide/setup.md'],
+  ])('takes no page on trust whose links work only from the page itself: %s', (_, files, verdict) =>
+    expectLinks({ ...FILES, ...files }, { 'docs/moved-up.md': [['../guide/setup', verdict]] }),
+  );
+
   test('shows in its images, and may fall back to English', () =>
     expectLinks(
       { 'docs/en/img/a.png': '\0', 'docs/en/news.md': '' },
