@@ -6,7 +6,7 @@ import { PROSE } from './support.js';
 const VITEPRESS = { 'docs/.vitepress/config.ts': 'export default {};' };
 const DOCUSAURUS = { 'docusaurus.config.js': "module.exports = { presets: [['classic', { docs: {} }]] };" };
 const MKDOCS = { 'mkdocs.yml': 'site_name: Shop\n' };
-const ELSEWHERE = { 'docs/other.md': '[a](../index)', 'docs/index.md': 'Home.' };
+const ELSEWHERE = { 'docs/other.md': '[a](../index/)', 'docs/index.md': 'Home.' };
 const SLUG = `---\nslug: own\n---\n${PROSE}`;
 
 // Each case is a site, the page with the links, the move, and each link before and after it.
