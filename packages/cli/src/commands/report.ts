@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Options } from '#core/config/settings.ts';
-import { emitReport, type FormatFlags, withFormatFlags } from '../emit.ts';
+import { chosenFormat, emitReport, type FormatFlags, withFormatFlags } from '../emit.ts';
 import { EXIT } from '../exit.ts';
 import { withExamples, withFlags } from '../flags.ts';
 
@@ -20,7 +20,8 @@ export function register(program: Command): void {
 }
 
 async function run(flags: Flags): Promise<void> {
-  const [{ openContext, saveCaches }, { mergeTaskReports }, { fails }] = await Promise.all([
+  const format = chosenFormat(flags);
+  const [{ deriveContext, openContext, saveCaches }, { mergeTaskReports }, { fails }] = await Promise.all([
     import('#core/context.ts'),
     import('#core/task-reports/merge.ts'),
     import('#core/report/report.ts'),
@@ -32,6 +33,13 @@ async function run(flags: Flags): Promise<void> {
     report = await keepCausedSince(context, report, flags.since);
   }
   saveCaches(context);
-  await emitReport(context, report, flags);
-  process.exitCode = fails(report, flags.failOn ?? context.settings.failOn) ? EXIT.blocked : EXIT.clean;
+  // The tasks' digests cover the settings, so the flag is applied only now.
+  const { failOn = context.settings.failOn } = flags;
+  const judged = deriveContext(context, { settings: { failOn } });
+  const matrix =
+    format === 'html'
+      ? await (await import('#core/report/matrix.ts')).runMatrixOfMerged(judged, report, flags.since)
+      : undefined;
+  await emitReport(judged, report, flags, { matrix });
+  process.exitCode = fails(report, failOn) ? EXIT.blocked : EXIT.clean;
 }

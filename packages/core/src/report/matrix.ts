@@ -2,7 +2,7 @@
 import { checkContext, type CheckOptions } from '../check.ts';
 import { CONVENTIONS, type Conventions } from '../config/settings.ts';
 import { type Context, deriveContext } from '../context.ts';
-import type { Report } from './report.ts';
+import { buildReport, type Report } from './report.ts';
 
 const NAMES = Object.keys(CONVENTIONS) as (keyof Conventions)[];
 
@@ -30,6 +30,17 @@ export async function runMatrix(context: Context, report: Report, options: Check
     reports.push({ ...run.report, settings });
   }
   return reports;
+}
+
+/** For a report that was merged from Nx tasks. What they learnt from the registry holds under any conventions. */
+export async function runMatrixOfMerged(context: Context, report: Report, since?: string): Promise<Report[]> {
+  const sameChecks = deriveContext(context, { settings: { only: report.checks } });
+  const drifts = report.findings.filter(({ code }) => code === 'SKILL_VERSION_DRIFT');
+  return (await runMatrix(sameChecks, report, { since })).map((run) => {
+    if (run === report) return run;
+    const others = run.findings.filter(({ code }) => code !== 'SKILL_VERSION_DRIFT');
+    return buildReport({ ...run, findings: [...others, ...drifts], counts: run.summary });
+  });
 }
 
 /** Most workspaces have no quote and no link in the wrong case, so watching the settings spares most of the runs. */

@@ -16,7 +16,7 @@ export interface FormatOptions {
   maxBytes?: number;
   /** The workspace that was checked, for a format that shows more than the report holds. */
   context?: Context;
-  /** The same run under each set of conventions. A report that was merged from Nx tasks has none. */
+  /** The same run under each set of conventions. Without it the page has no switches. */
   matrix?: readonly Report[];
   /** The paths that the run was limited to, as the user gave them. */
   paths?: readonly string[];

@@ -29,7 +29,7 @@ export async function pageDataOf(report: Report, options: FormatOptions): Promis
     checks: report.checks,
     skipped: report.history === 'ok' ? [] : report.checks.filter((id) => id === 'history' || id === 'notes'),
     ...variants,
-    // A merged report does not say which projects' tasks ran, so only those with findings are known to have.
+    // A bare report does not say which paths it covers, so only the projects with findings are known to be checked.
     projects: projectsOf(context, { ...variants, renders, skills, notes }, options.matrix ? isInScope : undefined),
     renders,
     skills,
