@@ -33,7 +33,10 @@ export async function openContext(options: OpenOptions = {}): Promise<Context> {
     options.parser === 'remark' || loadNativeParser(),
   ]);
   return contextOn(tree, options, (parser, { cache }) => {
-    return new DocLibrary(parser, cache && parser.id ? cacheFile<FactsByKey>(tree, `docs-${parser.id}`) : undefined);
+    return new DocLibrary(
+      parser,
+      cache && parser.id ? cacheFile<FactsByKey>(tree.source.repository, `docs-${parser.id}`) : undefined,
+    );
   });
 }
 

@@ -22,7 +22,7 @@ const LIVE_DATA =
   /(?:^|\/)(?:security\.agent|SETUP-REQUIRED|references\/(?:(?:security-vulnerability|framework)-watch\.reference|pipeline-graph))\.md$/;
 
 /** Changelogs describe the past and live-data files the outside world, so their references are not checked. */
-export const describesTheTree = (path: string): boolean =>
+const describesTheTree = (path: string): boolean =>
   isDoc(path) && ![CHANGELOG, RELEASE_NOTES, PAST, LIVE_DATA].some((pattern) => pattern.test(path));
 
 /** A site's release notes are pages like any other: its build fails on their dead links too. */

@@ -3,8 +3,7 @@ import { anchorsOf } from '../checks/links/anchors.ts';
 import { fragmentFault } from '../checks/links/fragments.ts';
 import type { Link } from '../documents/doc.ts';
 import { parseLineRange, parseUrl } from '../documents/url.ts';
-import { shortId } from '../history/history.ts';
-import { type LineLink, linesNow, meantLines, withLines } from '../history/lines.ts';
+import { describeMove, type LineLink, linesNow, meantLines, withLines } from '../history/lines.ts';
 import type { Inquiry } from './diagnosis.ts';
 import { type Fragment, renamedHeading } from './headings.ts';
 import { closest } from './similar.ts';
@@ -41,6 +40,5 @@ async function movedLines(
   const meant = archive && (await meantLines(context, archive, link));
   const now = meant && linesNow(context, link, meant);
   if (!meant || now?.state !== 'moved') return undefined;
-  const evidence = `the lines that it meant in ${shortId(meant.version.commit)} now stand at L${now.to.first}-L${now.to.last}`;
-  return { text: withLines(fragment, now.to), isCertain: now.isCertain, evidence };
+  return { text: withLines(fragment, now.to), isCertain: now.isCertain, evidence: describeMove(meant, now.to) };
 }

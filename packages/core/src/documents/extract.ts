@@ -11,7 +11,7 @@ const COMMENT =
   /^(?:<!--|\{\s*\/\*)\s*(?:(nx-stale-ignore-next-line)\b|from:[ \t]*(\S[^\r\n]*?#L\d\S*?)[ \t]*(?:-->|\*\/))/d;
 
 /** A scheme has two letters or more, so that `C:\notes.md` is not taken for one. */
-export const isExternal = (url: string): boolean => /^(?:[a-z][a-z0-9+.-]+:|\/\/)/i.test(url);
+const isExternal = (url: string): boolean => /^(?:[a-z][a-z0-9+.-]+:|\/\/)/i.test(url);
 
 const spanOf = ({ position }: Nodes): Span => ({ start: position?.start.offset ?? 0, end: position?.end.offset ?? 0 });
 

@@ -37,3 +37,6 @@ export function parseLineRange(fragment: string | undefined): LineRange | undefi
   const bounds = [Number(from), Number(to ?? from)];
   return { first: Math.min(...bounds), last: Math.max(...bounds) };
 }
+
+export const describeRange = ({ first, last }: LineRange): string =>
+  first === last ? `L${first}` : `L${first}-L${last}`;

@@ -43,7 +43,7 @@ export class Archive {
 
   constructor({ workspace: { root, tree }, settings }: Context, history: History) {
     this.history = history;
-    this.memory = new Memory(settings.cache ? cacheFile<Answers>(tree, 'answers') : undefined);
+    this.memory = new Memory(settings.cache ? cacheFile<Answers>(tree.source.repository, 'answers') : undefined);
     this.#prefix = tree.source.repository?.prefix ?? '';
     this.#blob = batched((names) => unlessAbsent(readBlobs(root, names)));
     this.#similar = batched((questions) => unlessAbsent(readRenames(root, questions, false)));

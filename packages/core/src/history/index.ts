@@ -68,7 +68,7 @@ async function beginLedger({ workspace, settings }: Context): Promise<() => Prom
   const { root, tree } = workspace;
   const prefix = tree.source.repository?.prefix ?? '';
   const answer = git(root, ['rev-parse', '--verify', '--quiet', 'HEAD'], { accept: [0, 1] });
-  const cache = settings.cache ? cacheFile<Ledger>(tree, 'history') : undefined;
+  const cache = settings.cache ? cacheFile<Ledger>(tree.source.repository, 'history') : undefined;
   const known = cache?.load() ?? EMPTY_LEDGER;
   const head = (await answer).trim();
   if (head === '') return async () => EMPTY_LEDGER;

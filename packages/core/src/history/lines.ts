@@ -1,9 +1,10 @@
 // Finds the lines that a `#L` link meant.
 import { occurrences } from '../checks/quotes/compare.ts';
 import type { Context } from '../context.ts';
-import type { LineRange } from '../documents/url.ts';
+import { describeRange, type LineRange } from '../documents/url.ts';
 import { splitLines } from '../workspace/text.ts';
 import type { Archive, Version } from './archive.ts';
+import { shortId } from './history.ts';
 import { staysOf, versionThatWrote } from './lineage.ts';
 import { currentLines, squeezed } from './substance.ts';
 
@@ -71,3 +72,6 @@ export function withLines(fragment: string, { first, last }: LineRange): string 
   const moved = fragment.replace(/(?<=L|-)\d+/g, () => String(numbers.shift()));
   return numbers.length > 0 && last !== first ? `${moved}-L${last}` : moved;
 }
+
+export const describeMove = ({ version }: MeantLines, to: LineRange): string =>
+  `the lines that it meant in ${shortId(version.commit)} now stand at ${describeRange(to)}`;

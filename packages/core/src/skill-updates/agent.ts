@@ -6,6 +6,7 @@ import { execa } from 'execa';
 import type { Context } from '../context.ts';
 import { LIMITS } from '../limits.ts';
 import { statOf } from '../workspace/disk.ts';
+import { environmentOutsideHook } from '../workspace/git.ts';
 import { childOf, isDoc, withSlashes } from '../workspace/paths.ts';
 import { decode } from '../workspace/text.ts';
 
@@ -23,8 +24,6 @@ export type AgentResult = { edits: Map<string, string> } | { failure: string };
 
 // The brief holds text from outside, so the agent does not get the means to push.
 const WITHHELD = ['GH_TOKEN', 'GITHUB_TOKEN', 'GH_ENTERPRISE_TOKEN', 'GITHUB_ENTERPRISE_TOKEN'];
-// A hook sets these, and they would lead the agent's git to the user's checkout.
-const GIT_PLACES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE'];
 
 export async function runAgent(context: Context, command: readonly string[], job: Assignment): Promise<AgentResult> {
   const scratch = fs.realpathSync(fs.mkdtempSync(join(os.tmpdir(), 'nx-stale-agent-')));
@@ -42,8 +41,10 @@ export async function runAgent(context: Context, command: readonly string[], job
     const { failed, timedOut, exitCode, code, signal } = await execa(program, args, {
       cwd: copy,
       stdio: [input as 0, 'ignore', errors as 2],
+      extendEnv: false,
       env: {
-        ...Object.fromEntries([...WITHHELD, ...GIT_PLACES].map((name) => [name, undefined])),
+        ...environmentOutsideHook(),
+        ...Object.fromEntries(WITHHELD.map((name) => [name, undefined])),
         NX_STALE_SKILL: join(copy, job.file),
         NX_STALE_BRIEF: brief,
       },

@@ -3,7 +3,8 @@ import { MAX_LINES } from '../checks/skills/validity.ts';
 import { needsProse } from './grade/grade.ts';
 import type { Assessment } from './grade/index.ts';
 import type { Job } from './jobs.ts';
-import { bullets, codeSpan, diffOf, fencedDiff } from './markdown.ts';
+import { codeSpan } from '../report/code-span.ts';
+import { bullets, diffOf, fencedDiff } from './markdown.ts';
 
 /** The edit that a skill got, for those that build on it. */
 export interface SkillEdit {

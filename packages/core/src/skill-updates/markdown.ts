@@ -1,19 +1,10 @@
 // Untrusted text inside a brief or a pull request, where it must stay text.
 import { createTwoFilesPatch } from 'diff';
-import { printable } from '../report/printable.ts';
-
-const longestRun = (text: string): number =>
-  (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-
-export function codeSpan(text: string): string {
-  const ticks = '`'.repeat(longestRun(text) + 1);
-  const space = text.includes('`') ? ' ' : '';
-  return ticks + space + printable(text) + space + ticks;
-}
+import { fenceFor } from '../report/code-span.ts';
 
 export function fencedDiff(diff: string, most: number): string {
   const shown = diff.length > most ? `${diff.slice(0, diff.lastIndexOf('\n', most) + 1)}(cut short)` : diff.trimEnd();
-  const fence = '`'.repeat(Math.max(3, longestRun(shown) + 1));
+  const fence = fenceFor(shown, 3);
   return `${fence}diff\n${shown}\n${fence}`;
 }
 

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { buildId } from '../version.ts';
 import { sha256 } from './hashes.ts';
-import type { TreeSource } from './tree.ts';
+import type { Repository } from './tree.ts';
 
 /** One JSON value that saves work. Whatever is wrong with the file, the result is a miss and never another verdict. */
 export interface CacheFile<T> {
@@ -16,12 +16,9 @@ const asciiJson = (value: unknown): string =>
   JSON.stringify(value).replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 /** It lies in the git folder, which is outside the tree and goes when the clone does. Outside git there is none. */
-export function cacheFile<T>(
-  { source }: { source: Pick<TreeSource, 'repository'> },
-  name: string,
-): CacheFile<T> | undefined {
-  if (!source.repository) return undefined;
-  const { gitDir, prefix } = source.repository;
+export function cacheFile<T>(repository: Repository | undefined, name: string): CacheFile<T> | undefined {
+  if (!repository) return undefined;
+  const { gitDir, prefix } = repository;
   const file = join(gitDir, 'nx-stale', `${name}-${sha256(prefix).slice(0, 8)}.cache`);
   const headerOf = (body: Buffer): string => `${buildId} ${body.length} ${crc32(body)}`;
   return {

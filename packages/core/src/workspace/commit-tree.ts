@@ -1,8 +1,9 @@
 // The tree as it was at a commit.
 import { Unreadable, UsageError } from '../errors.ts';
+import { LIST_UNTRACKED } from './git-state.ts';
 import { fieldsOf, git, readBlobs } from './git.ts';
 import { composed } from './listing.ts';
-import { kindOfMode, LIST_UNTRACKED } from './open-tree.ts';
+import { kindOfMode } from './open-tree.ts';
 import { type EntryKind, Tree } from './tree.ts';
 
 /** The id of the commit that a user's ref names. The ref cannot be taken for an option. */

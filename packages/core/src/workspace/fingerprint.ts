@@ -3,12 +3,11 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { unlessUnreadable } from '../errors.ts';
 import { entryKindOf, readEntry, statOf } from './disk.ts';
-import { fieldsOf, git, gitBytes, GitError } from './git.ts';
+import { gitStateOf } from './git-state.ts';
+import { GitError } from './git.ts';
 import { sha256 } from './hashes.ts';
-import { LIST_UNTRACKED } from './open-tree.ts';
 import type { Repository } from './tree.ts';
 
-const DESCRIBE = 'rev-parse --absolute-git-dir --is-shallow-repository --show-prefix -q --verify HEAD'.split(' ');
 const HASHED_BYTES = 2 ** 20;
 
 export interface Fingerprint {
@@ -20,24 +19,12 @@ export interface Fingerprint {
 /** Undefined where git does not list the workspace. */
 export async function fingerprintOf(root: string): Promise<Fingerprint | undefined> {
   try {
-    const [untracked, changed, index, about] = await Promise.all([
-      git(root, LIST_UNTRACKED),
-      git(root, ['diff-files', '-z', '--name-only', '--no-renames', '--relative', '--ignore-submodules=dirty']),
-      gitBytes(root, ['ls-files', '-z', '--stage', '-v']),
-      git(root, DESCRIBE, { accept: [0, 1] }),
-    ]);
-    if (index.length === 0 && untracked === '') return undefined;
-    const [gitDir = '', shallow, prefix = '', head] = about.split('\n');
+    const { repository, head, index, changed, untracked } = await gitStateOf(root);
+    if (index === '' && untracked.length === 0) return undefined;
     // git does not look at a file that is marked assume-unchanged or skip-worktree.
-    const unwatched = [...index.toString().matchAll(/(?:^|\0)[a-zS] [^\t]*\t([^\0]*)/g)].map(([, path = '']) => path);
-    const states = [...fieldsOf(untracked), ...fieldsOf(changed), ...unwatched].map((path) => [
-      path,
-      stateOf(join(root, path)),
-    ]);
-    return {
-      digest: sha256(JSON.stringify([head, sha256(index), states])),
-      repository: { gitDir, prefix, shallow: shallow === 'true' },
-    };
+    const unwatched = [...`\0${index}`.matchAll(/\0[a-zS] [^\t]*\t([^\0]*)/g)].map(([, path = '']) => path);
+    const states = [...untracked, ...changed.keys(), ...unwatched].map((path) => [path, stateOf(join(root, path))]);
+    return { digest: sha256(JSON.stringify([head, sha256(index), states])), repository };
   } catch (error) {
     if (error instanceof GitError) return undefined;
     throw error;

@@ -17,12 +17,22 @@ export class GitError extends Error {
 // A read never fetches, takes a lock or starts a program that the repository names.
 const READ_ONLY = ['core.fsmonitor=false', 'core.quotePath=false', 'protocol.allow=never', 'log.showSignature=false'];
 
+/** A hook sets these for the folder that it starts in, and they would lead git back there from any other. */
+export function environmentOutsideHook(): NodeJS.ProcessEnv {
+  const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, GIT_PREFIX: _prefix, ...rest } = process.env;
+  return rest;
+}
+
 function invocation(args: readonly string[]): { argv: string[]; env: NodeJS.ProcessEnv } {
-  // A hook sets these for the folder it starts in, and they would mislead git in any other.
-  const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, GIT_PREFIX: _prefix, ...env } = process.env;
   return {
     argv: [...READ_ONLY.flatMap((setting) => ['-c', setting]), ...args],
-    env: { ...env, GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', GIT_NO_LAZY_FETCH: '1', LC_ALL: 'C' },
+    env: {
+      ...environmentOutsideHook(),
+      GIT_OPTIONAL_LOCKS: '0',
+      GIT_LITERAL_PATHSPECS: '1',
+      GIT_NO_LAZY_FETCH: '1',
+      LC_ALL: 'C',
+    },
   };
 }
 

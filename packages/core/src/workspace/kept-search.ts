@@ -22,7 +22,7 @@ export async function keptSearch(
   { slot, query }: { slot: string; query: string },
   search: () => Promise<string[]>,
 ): Promise<string[]> {
-  const cache = cacheFile<Kept>({ source }, slot);
+  const cache = cacheFile<Kept>(source.repository, slot);
   const changedSince = async (commit: string, ...flags: string[]): Promise<string[] | undefined> => {
     const args = ['diff-index', '--name-only', ...DIFF_FLAGS, ...flags, commit, '--'];
     const paths = await git(source.root, args).then(fieldsOf, () => undefined);

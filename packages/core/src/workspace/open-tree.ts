@@ -10,8 +10,6 @@ import { composed, Listing } from './listing.ts';
 import { type EntryKind, Tree } from './tree.ts';
 import { walkTree } from './walk.ts';
 
-export { LIST_UNTRACKED } from './git-state.ts';
-
 export const kindOfMode = (mode: string): EntryKind =>
   mode === '120000' ? 'symlink' : mode === '160000' ? 'submodule' : 'file';
 

@@ -5,8 +5,6 @@ import { cacheFile } from '#core/workspace/cache.ts';
 import { fingerprintOf } from '#core/workspace/fingerprint.ts';
 import { git } from '#core/workspace/git.ts';
 import { sha256 } from '#core/workspace/hashes.ts';
-import { Listing } from '#core/workspace/listing.ts';
-import { Tree } from '#core/workspace/tree.ts';
 import { faultIn, PLUGIN, type PluginOptions, type TargetNames, targetNamesOf } from '../options.ts';
 import { type Host, hostOf, installedMajor } from './host.ts';
 import type { Projects } from './virtual.ts';
@@ -36,8 +34,7 @@ async function keptProjects(root: string, host: Host, names: TargetNames): Promi
     git(root, ['config', '--get', 'remote.origin.url']).catch(() => ''),
   ]);
   const key = sha256(JSON.stringify([before?.digest, origin, host, names]));
-  const unlisted = new Tree(new Listing().toSource(root, before?.repository));
-  const cache = cacheFile<{ key: string; projects: Projects }>(unlisted, 'nx-projects');
+  const cache = cacheFile<{ key: string; projects: Projects }>(before?.repository, 'nx-projects');
   const kept = cache?.load();
   if (kept?.key === key) return kept.projects;
 

@@ -1,9 +1,10 @@
 // A link to lines, such as `app.ts#L3-L9`, is stale only when those lines moved or changed.
 import type { Context } from '../../context.ts';
+import { describeRange } from '../../documents/url.ts';
 import type { Problem } from '../../findings/finding.ts';
 import type { Archive } from '../../history/archive.ts';
-import { type Commit, shortId } from '../../history/history.ts';
-import { linesNow, type MeantLines, meantLines } from '../../history/lines.ts';
+import type { Commit } from '../../history/history.ts';
+import { describeMove, linesNow, type MeantLines, meantLines } from '../../history/lines.ts';
 import { currentLines, currentText, isCommitted, squeezed } from '../../history/substance.ts';
 import { sha256 } from '../../workspace/hashes.ts';
 import { splitLines } from '../../workspace/text.ts';
@@ -27,9 +28,7 @@ export async function lineLinkProblem(
   const now = meant && linesNow(context, link, meant);
   if (!meant || !now || now.state === 'in-place') return undefined;
   if (now.state === 'moved') {
-    const { first, last } = now.to;
-    const evidence = `the lines that it meant in ${shortId(meant.version.commit)} now stand at L${first}-L${last}`;
-    return { code: 'STALE_VS_CODE', reason: 'lines-moved', ...place, evidence };
+    return { code: 'STALE_VS_CODE', reason: 'lines-moved', ...place, evidence: describeMove(meant, now.to) };
   }
 
   const commits = await commitsThatChanged(context, archive, mention, meant);
@@ -38,7 +37,7 @@ export async function lineLinkProblem(
     code: 'STALE_VS_CODE',
     reason: 'code-changed',
     ...place,
-    evidence: `L${range.first}-L${range.last} of ${mention.target} changed after the doc, in ${nameCommits(commits)}`,
+    evidence: `${describeRange(range)} of ${mention.target} changed after the doc, in ${nameCommits(commits)}`,
     state: sha256(squeezed(lines.slice(range.first - 1, range.last).join(''))).slice(0, 16),
   };
 }

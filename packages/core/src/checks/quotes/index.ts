@@ -1,6 +1,6 @@
 import { counted } from '../../collections.ts';
 import type { Quote } from '../../documents/doc.ts';
-import { parseUrl } from '../../documents/url.ts';
+import { describeRange, parseUrl } from '../../documents/url.ts';
 import type { Problem } from '../../findings/finding.ts';
 import { sha256 } from '../../workspace/hashes.ts';
 import { type Check, examineEach } from '../check.ts';
@@ -44,7 +44,7 @@ function problemOf(file: string, quote: Quote, result: QuoteVerdict): Problem | 
     case 'range-out-of-bounds':
       return { ...base, reason: result.verdict, subject, evidence: `${target} has ${counted(result.length, 'line')}` };
     case 'quote-moved': {
-      const places = result.places.slice(0, 5).map(({ first, last }) => `L${first}-L${last}`);
+      const places = result.places.slice(0, 5).map(describeRange);
       return { ...base, reason: result.verdict, evidence: `the text now stands at ${places.join(', ')}` };
     }
     case 'content-drifted': {

@@ -2,6 +2,7 @@
 import { counted } from '../../collections.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { adviceFor, type CauseGroup, causesOf, lacksRepairs, TIER_NAMES } from '../causes.ts';
+import { codeSpan, fenceFor } from '../code-span.ts';
 import { shortened } from '../excerpt.ts';
 import { printable } from '../printable.ts';
 import type { Report } from '../report.ts';
@@ -77,16 +78,7 @@ function closing({ findings, hints }: Report): Piece[] {
   return items.length > 0 ? [paragraph('### Also\n'), ...items] : [];
 }
 
-const fenceFor = (text: string, least: number): string =>
-  '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
-
-/** A user's text is always code. Escaping would not do: GitHub links `@name`, `#1` and addresses after it has parsed. */
-function code(text: string, length = MESSAGE_LENGTH): string {
-  const content = shortened(printable(text), length) || ' ';
-  const fence = fenceFor(content, 1);
-  const pad = /^[` ]|[` ]$/.test(content) && content.trim() ? ' ' : '';
-  return fence + pad + content + pad + fence;
-}
+const code = (text: string, length = MESSAGE_LENGTH): string => codeSpan(shortened(printable(text), length));
 
 // Words and plain punctuation, between spans of code. A path or any other sign makes a sentence code as a whole.
 const PLAIN_SENTENCE = /^[A-Z](?:[a-z ]|[A-Z](?=[a-z ])|[.,:;](?= |$)|(?<= )`[\w ./-]+`(?!`))*$/;

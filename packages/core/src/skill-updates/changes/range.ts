@@ -5,7 +5,7 @@ import { UsageError } from '../../errors.ts';
 import { commitOf } from '../../workspace/commit-tree.ts';
 import { fieldsOf, git, readBlobs } from '../../workspace/git.ts';
 import { composed } from '../../workspace/listing.ts';
-import { LIST_UNTRACKED } from '../../workspace/open-tree.ts';
+import { LIST_UNTRACKED } from '../../workspace/git-state.ts';
 import type { Payload } from '../payload.ts';
 import type { Content } from './change.ts';
 

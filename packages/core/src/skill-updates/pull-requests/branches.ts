@@ -6,14 +6,10 @@ import { type SimpleGit, simpleGit } from 'simple-git';
 import type { Context } from '../../context.ts';
 import { UsageError } from '../../errors.ts';
 import type { Change } from '../../transaction/change.ts';
-import { git } from '../../workspace/git.ts';
-
-// A hook sets these for the user's checkout, and they would turn git in the worktree back to it.
-const PLACES = new Set(['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_PREFIX']);
+import { environmentOutsideHook, git } from '../../workspace/git.ts';
 
 function gitIn(dir: string): SimpleGit {
-  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !PLACES.has(name)));
-  const env = { GIT_TERMINAL_PROMPT: '0', ...inherited };
+  const env = { GIT_TERMINAL_PROMPT: '0', ...environmentOutsideHook() };
   // The environment is the user's own, and a push needs its credentials and SSH settings.
   return simpleGit(dir, { allowEnvironment: Object.keys(env) }).env(env);
 }

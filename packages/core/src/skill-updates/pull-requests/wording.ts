@@ -5,7 +5,8 @@ import { printable } from '../../report/printable.ts';
 import { sourceDiffOf } from '../brief.ts';
 import { some } from '../grade/grade.ts';
 import type { Job } from '../jobs.ts';
-import { bullets, codeSpan, fencedDiff } from '../markdown.ts';
+import { codeSpan } from '../../report/code-span.ts';
+import { bullets, fencedDiff } from '../markdown.ts';
 import type { Progress, Result } from '../perform.ts';
 import { type Group, shortOf } from './groups.ts';
 
