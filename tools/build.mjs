@@ -76,16 +76,25 @@ const leaveOutSeldom = (bundler) =>
     path: `./lazy/${path.basename(found.path, '.ts')}.js`,
     external: true,
   }));
+// satteri's forty modules go in too, which is why its version is exact. Its binary is found from where it is installed.
+function leaveOutBinary(bundler) {
+  const contents = "module.exports = require(require('node:path').join(require.resolve('satteri'), '../../index.js'));";
+  bundler.onResolve({ filter: /^#binding$/ }, () => ({ path: 'binding', namespace: 'satteri' }));
+  bundler.onLoad({ filter: /^/, namespace: 'satteri' }, () => ({ contents }));
+}
+
 await build({
   ...options,
   entryPoints: ['packages/cli/src/main.ts'],
+  external: ['oxc-parser'],
+  logOverride: { 'require-resolve-not-external': 'silent' },
   outfile: 'dist/command.cjs',
   format: 'cjs',
   // Kept bytecode cannot call import().
   supported: { 'dynamic-import': false },
   banner: { js: "'use strict';" },
   define: { ...options.define, 'import.meta.url': '__filename' },
-  plugins: [{ name: 'seldom', setup: leaveOutSeldom }],
+  plugins: [leaveOutSeldom, leaveOutBinary].map((setup) => ({ name: setup.name, setup })),
 });
 await build({ ...options, entryPoints: ['packages/cli/src/launcher.ts'], outfile: 'dist/cli.js', banner: {} });
 fs.chmodSync('dist/cli.js', 0o755);

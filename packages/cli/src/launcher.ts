@@ -14,7 +14,13 @@ if (isKept || process.env.NX_STALE_KEEP_BYTECODE) {
   const source = `(function (require, __filename) {${fs.readFileSync(command, 'utf8')}\n})`;
   // V8 checks that the bytecode suits this process, and compiles the source when it does not.
   const script = new Script(source, { filename: command, cachedData: isKept ? fs.readFileSync(bytecode) : undefined });
-  if (!isKept) process.on('exit', () => fs.writeFileSync(bytecode, script.createCachedData()));
+  if (!isKept) {
+    process.on('exit', () => {
+      // Bytecode is stamped with V8's flags, and a check turns this one off.
+      require('node:v8').setFlagsFromString('--opt');
+      fs.writeFileSync(bytecode, script.createCachedData());
+    });
+  }
   (script.runInThisContext() as (load: NodeJS.Require, file: string) => void)(require, command);
 } else {
   // Another Node built the package. From version 22 on, Node can keep the bytecode itself.

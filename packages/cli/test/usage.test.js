@@ -1,6 +1,8 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { json, lines, repository } from '../../../tools/testing/repository.js';
+import { CLI, json, lines, repository, temporaryFolder } from '../../../tools/testing/repository.js';
 
 const FILES = { 'README.md': '[a](gone.md)\n', 'lib/README.md': '[a](#none)\n', 'clean/README.md': '# C\n' };
 
@@ -76,4 +78,30 @@ test('refs lists the links, mentions, quotes, renders and skills that depend on 
   ]);
   expect(repo.cli(['refs', 'lib/rules.md']).stdout).toContain('5 references to lib/rules.md, in 3 files.');
   expect(repo.cli(['refs', 'README.md']).stdout).toBe('Nothing depends on README.md.\n');
+});
+
+test('V8 accepts the bytecode that the build kept', () => {
+  const probe = `import vm from 'node:vm';
+    const run = vm.Script.prototype.runInThisContext;
+    vm.Script.prototype.runInThisContext = function () { console.error(this.cachedDataRejected); return run.call(this); };`;
+  const { stderr } = spawnSync(process.execPath, [
+    `--import=data:text/javascript,${encodeURIComponent(probe)}`,
+    CLI,
+    '--version',
+  ]);
+  expect(stderr.toString()).toBe('false\n');
+});
+
+test('without the native parser and the bytecode, the verdict is the same', () => {
+  const folder = temporaryFolder();
+  fs.cpSync(path.dirname(CLI), folder, { recursive: true, filter: (file) => !/\.bin$|types$/.test(file) });
+  fs.writeFileSync(path.join(folder, 'package.json'), json({ type: 'module' }));
+  const repo = repository(FILES);
+  const { stdout } = spawnSync(process.execPath, [path.join(folder, 'cli.js'), '--json'], {
+    cwd: repo.root,
+    encoding: 'utf8',
+  });
+  expect(fs.readdirSync(path.join(repo.root, '.git/nx-stale')).join()).toContain('docs-remark');
+  expect(stdout).toBe(repo.cli(['--json']).stdout);
+  expect(fs.readdirSync(path.join(repo.root, '.git/nx-stale')).join()).toContain('docs-satteri');
 });

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { type Command, Option } from 'commander';
 import type { CheckOptions } from '#core/check.ts';
 import { UsageError } from '#core/errors.ts';
@@ -10,6 +11,9 @@ interface Flags extends CheckOptions, FormatFlags {
   matrix?: boolean;
   local?: boolean;
 }
+
+/** A check of fewer files is over before V8's optimiser, a quarter of its processor time, has paid for itself. */
+const SMALL_TREE = 20_000;
 
 export function register(program: Command): void {
   const command = program.command('check', { isDefault: true }).description('run the checks (the default command)');
@@ -42,6 +46,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     import('#core/report/report.ts'),
   ]);
   const opened = await openContext(flags);
+  if (opened.workspace.tree.paths.length < SMALL_TREE) setFlagsFromString('--no-opt');
   const context = flags.local ? (await import('#core/checks/renders/local.ts')).withLocalRenders(opened) : opened;
   // The page always has the matrix.
   const isTable = flags.matrix && format !== 'html';

@@ -15,7 +15,16 @@ export function splitDeclaredId(heading: string): { text: string; id?: string } 
 }
 
 /** A doc's anchors outside a site: GitHub's slugs, or the `raw` convention's. */
-export function githubAnchors({ headings, ids }: Doc, convention: Conventions['anchors']): Anchor[] {
+export function githubAnchors(doc: Doc, convention: Conventions['anchors']): Anchor[] {
+  const anchors = made[convention].get(doc) ?? anchorsIn(doc, convention);
+  made[convention].set(doc, anchors);
+  return anchors;
+}
+
+/** A session meets the same docs in every check. */
+const made = { slug: new WeakMap<Doc, Anchor[]>(), raw: new WeakMap<Doc, Anchor[]>() };
+
+function anchorsIn({ headings, ids }: Doc, convention: Conventions['anchors']): Anchor[] {
   const slugger = new GithubSlugger();
   const anchors: Anchor[] = [];
   for (const [heading, { text }] of headings.entries()) {

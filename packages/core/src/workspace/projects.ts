@@ -6,8 +6,8 @@ import { unlessUnreadable } from '../errors.ts';
 import { isIgnoredBy, parseIgnoreRules } from './ignore-rules.ts';
 import { readJsonObject } from './json.ts';
 import { childOf, dirOf, joinPath, nameOf } from './paths.ts';
+import { pnpmMembers } from './pnpm.ts';
 import type { Workspace } from './workspace.ts';
-import { parseYaml } from './yaml.ts';
 
 /** The virtual project that owns the files in no project. */
 export const WORKSPACE_PROJECT = 'workspace-docs';
@@ -27,11 +27,10 @@ export const manifestAt = (workspace: Workspace, dir: string, name = 'package.js
 function memberGlobs(workspace: Workspace): string[] {
   if (!workspace.has('package.json')) return [];
   const { workspaces, nx } = manifestAt(workspace, '.');
-  const pnpm = unlessUnreadable(() => parseYaml(workspace.text('pnpm-workspace.yaml') ?? '', 'pnpm-workspace.yaml'));
   const lerna = stringsIn(manifestAt(workspace, '.', 'lerna.json').packages);
   return [
     ...stringsIn(isRecord(workspaces) ? workspaces.packages : workspaces),
-    ...stringsIn(isRecord(pnpm) ? pnpm.packages : undefined),
+    ...(unlessUnreadable(() => pnpmMembers(workspace)) ?? []),
     ...(lerna.length === 0 && workspace.has('lerna.json') ? ['packages/*'] : lerna),
     ...(nx ? ['.'] : []),
   ];

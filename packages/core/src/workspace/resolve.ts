@@ -20,7 +20,21 @@ export interface Trail extends Resolved {
   absent?: string;
 }
 
+/** By listing. A way with no symlink on it depends on nothing else, so it holds for every tree that shares the listing. */
+const trails = new WeakMap<readonly string[], Map<string, Trail>>();
+
 export function follow(tree: Tree, path: string): Trail {
+  let known = trails.get(tree.paths);
+  if (!known) trails.set(tree.paths, (known = new Map()));
+  let trail = known.get(path);
+  if (!trail) {
+    trail = walk(tree, path);
+    if (!trail.passed.some((entry) => tree.kindOf(entry) === 'symlink')) known.set(path, trail);
+  }
+  return trail;
+}
+
+function walk(tree: Tree, path: string): Trail {
   const passed: string[] = [];
   const folders: string[] = [];
   const end = (kind: Resolved['kind'], at: string, absent?: string): Trail => ({

@@ -35,8 +35,11 @@ export interface TreeSource {
   untracked?: ReadonlySet<string>;
 }
 
+const MOST_SCANS = 12;
+
 /** Built as they are needed, from the entries alone. */
 interface Indexes {
+  scans: Map<string, string[]>;
   byName?: Map<string, string[]>;
   /** For each folder, its children by their names in lower case. */
   children: Map<string, Map<string, string[]>>;
@@ -54,7 +57,7 @@ export class Tree {
   constructor(source: TreeSource, twin?: Tree) {
     this.source = source;
     this.paths = twin?.paths ?? [...source.entries.keys()].sort();
-    this.#indexes = twin ? twin.#indexes : { children: new Map(), globs: new Map() };
+    this.#indexes = twin ? twin.#indexes : { scans: new Map(), children: new Map(), globs: new Map() };
   }
 
   kindOf(path: string): EntryKind | 'directory' | undefined {
@@ -74,8 +77,16 @@ export class Tree {
   }
 
   named(name: string): readonly string[] {
-    this.#indexes.byName ??= groupBy(this.paths, nameOf);
-    return this.#indexes.byName.get(name) ?? [];
+    const { scans } = this.#indexes;
+    // Most runs ask for a few names, and a few scans are cheaper than an index of all.
+    if (!scans.has(name) && scans.size < MOST_SCANS) {
+      const ending = `/${name}`;
+      scans.set(
+        name,
+        this.paths.filter((path) => path.endsWith(ending) || path === name),
+      );
+    }
+    return scans.get(name) ?? (this.#indexes.byName ??= groupBy(this.paths, nameOf)).get(name) ?? [];
   }
 
   /** The files and symlinks below `dir` that match a glob in git's syntax. */
