@@ -1,12 +1,23 @@
 import { defineConfig } from 'vitest/config';
 
 const shared = { setupFiles: ['tools/testing/environment.js'], unstubEnvs: true };
+const SOUNDNESS = 'packages/core/test/soundness.test.js';
 
 export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
-      { test: { ...shared, name: 'unit', include: ['packages/*/test/**/*.test.js'], testTimeout: 120_000 } },
+      // Projects start in the order of their names. This one is long, and must not be left to run alone at the end.
+      { test: { ...shared, name: 'soundness', include: [SOUNDNESS] } },
+      {
+        test: {
+          ...shared,
+          name: 'unit',
+          include: ['packages/*/test/**/*.test.js'],
+          exclude: [SOUNDNESS],
+          testTimeout: 120_000,
+        },
+      },
       {
         test: {
           ...shared,

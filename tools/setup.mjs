@@ -1,11 +1,16 @@
 // Makes a fresh clone ready: installs the locked packages when they are absent or outdated, then builds.
-import { execSync } from 'node:child_process';
+import { execSync, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const run = (command) => execSync(command, { stdio: ['ignore', process.stderr, process.stderr] });
+
+// These come from other registries, so they install meanwhile. This script ends when they have.
+if (process.argv.includes('--test')) {
+  spawn(process.execPath, ['tools/programs.mjs', 'gh', 'actionlint', 'chromium'], { stdio: ['ignore', 2, 2] });
+}
 
 const STAMP = 'node_modules/.lock-digest';
 const digest = createHash('sha256').update(fs.readFileSync('package-lock.json')).digest('hex');
@@ -14,4 +19,3 @@ if (!fs.existsSync(STAMP) || fs.readFileSync(STAMP, 'utf8') !== digest) {
   fs.writeFileSync(STAMP, digest);
 }
 run('node tools/build.mjs --types');
-if (process.argv.includes('--test')) run('node tools/programs.mjs gh actionlint chromium');

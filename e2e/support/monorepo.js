@@ -1,14 +1,14 @@
 // A workspace in which each kind of dependency crosses from one project to another.
 import { createHash } from 'node:crypto';
 import { json, lines } from '../../tools/testing/repository.js';
-import { nxWorkspace } from './workspace.js';
+import { IN_PROCESS, nxWorkspace } from './workspace.js';
 
 /** Each Nx version, in each way that its `affected` can work. */
 export const HOSTS = [
   { name: 'Nx 22, project mode', nx: 22 },
-  { name: 'Nx 23, project mode', nx: 23 },
-  { name: 'Nx 23, task mode', nx: 23, env: { NX_LEGACY_AFFECTED: 'false' } },
-  { name: 'Nx 24, project mode', nx: 24, nxJson: { affected: { legacy: true } } },
+  { name: 'Nx 23, project mode', nx: 23, env: IN_PROCESS },
+  { name: 'Nx 23, task mode', nx: 23, env: { ...IN_PROCESS, NX_LEGACY_AFFECTED: 'false' } },
+  { name: 'Nx 24, project mode', nx: 24, env: IN_PROCESS, nxJson: { affected: { legacy: true } } },
   { name: 'Nx 24, task mode', nx: 24 },
 ];
 

@@ -12,12 +12,19 @@ const WORDS = 'route loader cache search value returns the a when each option se
 export const git = (cwd, args, input) =>
   execFileSync('git', args, { cwd, input, encoding: 'utf8', maxBuffer: 2 ** 28, stdio: 'pipe' }).trim();
 
+/** git rereads each file that was written in the same second as its index, until something like `git status` renews that. */
+function settled(folder) {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100);
+  git(folder, ['status']);
+  return folder;
+}
+
 /** A clone of a repository's HEAD, which keeps its `origin`. */
 export function copyOf(source, folder) {
   git(source, ['clone', '-q', '--shared', '.', folder]);
   const hasOrigin = git(source, ['remote']).split('\n').includes('origin');
   if (hasOrigin) git(folder, ['remote', 'set-url', 'origin', git(source, ['remote', 'get-url', 'origin'])]);
-  return folder;
+  return settled(folder);
 }
 
 function docText(random, projects) {
@@ -74,7 +81,7 @@ export function generate(folder, projects) {
   git(folder, ['checkout', '-q', '-f', 'main']);
   // remark-validate-links does not start without one.
   git(folder, ['remote', 'add', 'origin', 'https://github.com/example/bench.git']);
-  return folder;
+  return settled(folder);
 }
 
 /** Makes a workspace load with Nx and one plugin alone. Without an install its lockfile would not parse. */

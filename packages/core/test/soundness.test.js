@@ -16,12 +16,14 @@ import { walkTree } from '../src/workspace/walk.ts';
 const CACHED_CHECKS = ['links', 'quotes', 'conflicts', 'renders', 'skills'];
 const SCALE = Number(process.env.SCALE ?? 1);
 
+// Parsing is not what this test is about, so every step shares the parsed docs.
+let library;
+
 async function observe(tree) {
-  let library;
-  const context = await contextOn(tree, { recording: true }, (parser) => (library = new DocLibrary(parser)));
+  const context = await contextOn(tree, { recording: true }, (parser) => (library ??= new DocLibrary(parser)));
   const tasks = new Map();
   for (const task of listTasks(context)) tasks.set(task.project?.name, { ...task, ...(await runTask(context, task)) });
-  const whole = deriveContext({ ...context, library }, { settings: { only: CACHED_CHECKS, git: false } });
+  const whole = deriveContext(context, { settings: { only: CACHED_CHECKS, git: false } });
   const contents = new Map(tree.paths.map((path) => [path, `${tree.kindOf(path)} ${tree.source.read(path)}`]));
   return { context, tasks, contents, whole: await runChecks(whole, { diagnose: false }) };
 }
@@ -29,11 +31,21 @@ async function observe(tree) {
 const changedPaths = (before, after) =>
   [...new Set([...before.keys(), ...after.keys()])].filter((path) => before.get(path) !== after.get(path));
 
+const matchers = new Map();
+
+function matchesAny(globs, path) {
+  return globs.some((glob) => {
+    if (!matchers.has(glob)) matchers.set(glob, picomatch(glob, { dot: true }));
+    return matchers.get(glob)(path);
+  });
+}
+
 function isSelected({ project, patterns, ownPatterns }, changed, { workspace }) {
-  const matcher = (globs) => picomatch(globs, { dot: true });
   const own = changed.filter((path) => project && ownerOf(workspace, path)?.root === project.root);
   const fromProject = (path) => (project.root === '.' ? path : path.slice(project.root.length + 1));
-  return changed.some((path) => matcher(patterns)(path)) || own.some((path) => matcher(ownPatterns)(fromProject(path)));
+  return (
+    changed.some((path) => matchesAny(patterns, path)) || own.some((path) => matchesAny(ownPatterns, fromProject(path)))
+  );
 }
 
 const sorted = (findings) => findings.map((finding) => JSON.stringify(finding)).sort();
