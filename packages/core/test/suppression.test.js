@@ -18,6 +18,7 @@ test.each([
   [OURS, 'notes/*.md', false],
   [OURS, '*.md\n!a.md', false],
   [OURS, '\uFEFF# a comment\r\napi/\r\n', true],
+  [OURS, '# a comment\rapi/\r', true],
   [THEIRS, 'notes/', true],
   [THEIRS, 'notes/*.md', true],
   [THEIRS, 'notes/de[a-f]p/?.md', true],

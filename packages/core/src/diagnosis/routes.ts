@@ -16,7 +16,12 @@ export async function routeOf(context: Context, finding: Finding): Promise<Repai
       const { regenerateCommandOf } = await import('../regeneration/index.ts');
       return routed(regenerateCommandOf(context, finding));
     }
+    // `skills update` acts on changed sources, and a version can move without any.
     case 'SKILL_VERSION_DRIFT':
+      return routed(
+        'nx-stale skills sync',
+        'That records the skill as reviewed, so read it first. `nx-stale skills update` takes in changes to its sources.',
+      );
     case 'SKILL_SOURCE_DRIFT':
       return routed(
         'nx-stale skills update',

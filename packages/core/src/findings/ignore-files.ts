@@ -31,7 +31,7 @@ export function parseOwnIgnoreFile(name: string, text: string): IgnoreFile {
       matches(file) || matches(target) || (!/\.\w+$/.test(target ?? '') && matches(target, '/'));
   };
   const patterns = patternsIn(text).filter((pattern) => !pattern.startsWith('!'));
-  return { name, patterns, ignores: matcherOf(text), matcherOf };
+  return { name, patterns, ignores: matcherOf(splitLines(text).join('\n')), matcherOf };
 }
 
 /** `.agentteams-stale-ignore`: a path, a folder or a shell glob, tested on the file and on the link as written. */

@@ -142,3 +142,10 @@ test('the command previews, exits 3 for a missing source, and can be undone', ()
   ]);
   expect([repo.cli(['restore']).status, repo.exists(STATE)]).toEqual([0, false]);
 });
+
+test('the command that a version drift names clears it, although no source changed', async () => {
+  const repo = repository(shop([V1], { [MANIFEST]: cart('2.0.0') }));
+  const [{ repair }] = (await check({ root: repo.root, only: ['skills'] })).findings;
+  expect(repo.cli([...repair.command.split(' ').slice(1), '--yes']).status).toBe(0);
+  expect(await findings(repo)).toEqual([]);
+});
