@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { messageOf, Unreadable, UsageError } from '#core/errors.ts';
+import { describeError, Unreadable, UsageError } from '#core/errors.ts';
 import { printable } from '#core/report/printable.ts';
 import { version } from '#core/version.ts';
 import { expandAliases } from './aliases.ts';
@@ -55,7 +55,7 @@ export async function run(args: readonly string[]): Promise<void> {
   } catch (error) {
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.clean : EXIT.couldNotRun;
     if (error instanceof CommanderError) return;
-    warn(printable(error instanceof Unreadable ? `${error.file}: ${error.message}` : messageOf(error)));
+    warn(printable(describeError(error)));
     const isExpected = error instanceof UsageError || error instanceof Unreadable;
     if (!isExpected && process.env.NX_STALE_DEBUG) console.error(error);
   }

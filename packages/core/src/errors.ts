@@ -30,3 +30,7 @@ export function unlessUnreadable<T>(read: () => T): T | undefined {
 export function messageOf(error: unknown): string {
   return (error instanceof Error ? error.message : String(error)).trim().split('\n', 1)[0] ?? '';
 }
+
+/** `messageOf`, with the file's name when one could not be used. */
+export const describeError = (error: unknown): string =>
+  error instanceof Unreadable ? `${error.file}: ${error.message}` : messageOf(error);

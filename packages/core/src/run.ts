@@ -2,12 +2,13 @@
 import type { Outcome, Scope } from './checks/check.ts';
 import { CHECK_IDS, type CheckId, CHECKS } from './checks/index.ts';
 import { filesInScope } from './checks/skip.ts';
+import { conventionsOf } from './config/settings.ts';
 import type { Context } from './context.ts';
 import { classify } from './findings/classify.ts';
 import type { Finding, Problem } from './findings/finding.ts';
 import { deadSuppressionHints, suppress } from './findings/suppress.ts';
 import { historyStatus } from './history/status.ts';
-import { buildReport, comparePlaces, type Report } from './report/report.ts';
+import { buildReport, comparePlaces, distinctFindings, type Report } from './report/report.ts';
 import { isDoc, isWithin } from './workspace/paths.ts';
 import { ownerOf, WORKSPACE_PROJECT } from './workspace/projects.ts';
 
@@ -56,9 +57,8 @@ export interface JobOptions extends Omit<RunOptions, 'paths'> {
 }
 
 export async function runJobs(context: Context, jobs: readonly Job[], options: JobOptions): Promise<Report> {
-  const { settings } = context;
   // Read before the checks begin, since the matrix watches which conventions they read.
-  const conventions = { case: settings.case, anchors: settings.anchors, quote: settings.quote };
+  const conventions = conventionsOf(context.settings);
   const outcomes: Outcome[] = [];
   for (const { check: id, scope } of jobs) {
     options.onProgress?.(id);
@@ -99,14 +99,7 @@ export async function runJobs(context: Context, jobs: readonly Job[], options: J
   });
 }
 
-/** Two checks can meet the same unreadable file, and two renders can claim the same output: each is one finding. */
 function findingsOf(context: Context, problems: readonly Problem[]): Finding[] {
-  const findings = problems.map((problem) =>
-    classify(context, problem, ownerOf(context.workspace, problem.file)?.name ?? WORKSPACE_PROJECT),
-  );
-  return [
-    ...new Map(
-      findings.map((finding) => [`${finding.key} ${finding.line} ${finding.column} ${finding.evidence}`, finding]),
-    ).values(),
-  ];
+  const projectOf = (file: string): string => ownerOf(context.workspace, file)?.name ?? WORKSPACE_PROJECT;
+  return distinctFindings(problems.map((problem) => classify(context, problem, projectOf(problem.file))));
 }

@@ -80,3 +80,9 @@ export function settingsOf(config: Config, options: Options): Settings {
     published: options.published ?? false,
   };
 }
+
+export const conventionsOf = (settings: Conventions): Conventions => ({
+  case: settings.case,
+  anchors: settings.anchors,
+  quote: settings.quote,
+});

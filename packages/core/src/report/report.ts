@@ -55,6 +55,12 @@ export const comparePlaces = (a: Finding | Reference, b: Finding | Reference): n
 const compareFindings = (a: Finding, b: Finding): number =>
   RANK[a.tier] - RANK[b.tier] || comparePlaces(a, b) || compareText(a.cause, b.cause) || compareText(a.key, b.key);
 
+/** Two checks or projects can meet one unreadable file, and two renders can claim one output: each is one finding. */
+export function distinctFindings(findings: readonly Finding[]): Finding[] {
+  const identityOf = ({ key, line, column, evidence }: Finding): string => `${key} ${line} ${column} ${evidence}`;
+  return [...new Map(findings.map((finding) => [identityOf(finding), finding])).values()];
+}
+
 export type ReportParts = Omit<Report, 'schemaVersion' | 'causes' | 'summary'> & { counts: Counts };
 
 /** Sorts the findings, and derives the causes and the summary from them. */

@@ -1,12 +1,13 @@
 // One report for the whole workspace, from those that the Nx tasks left.
 import { CHECK_IDS } from '../checks/index.ts';
 import { counted } from '../collections.ts';
+import { conventionsOf } from '../config/settings.ts';
 import { type Context, deriveContext } from '../context.ts';
 import { diagnose } from '../diagnosis/index.ts';
 import { UsageError } from '../errors.ts';
 import { historyDigest } from '../history-task.ts';
 import { historyStatus } from '../history/status.ts';
-import { buildReport, type Counts, type Report } from '../report/report.ts';
+import { buildReport, type Counts, distinctFindings, type Report } from '../report/report.ts';
 import { runTasks, type Task } from '../tasks.ts';
 import { WORKSPACE_PROJECT } from '../workspace/projects.ts';
 import { HISTORY_REPORT, loadReport, reportPath, REPORTS } from './files.ts';
@@ -54,18 +55,11 @@ function namesOf(tasks: readonly Task[]): string {
 
 function merge(context: Context, reports: readonly Report[]): Report {
   const total = (count: keyof Counts): number => reports.reduce((sum, { summary }) => sum + summary[count], 0);
-  // Two projects can meet the same unreadable file.
-  const findings = new Map(
-    reports
-      .flatMap((report) => report.findings)
-      .map((finding) => [JSON.stringify([finding.key, finding.line, finding.column, finding.evidence]), finding]),
-  );
-  const { settings } = context;
   return buildReport({
-    settings: { case: settings.case, anchors: settings.anchors, quote: settings.quote },
+    settings: conventionsOf(context.settings),
     checks: CHECK_IDS.filter((id) => reports.some(({ checks }) => checks.includes(id))),
     history: historyStatus(context),
-    findings: [...findings.values()],
+    findings: distinctFindings(reports.flatMap(({ findings }) => findings)),
     hints: [...new Set(reports.flatMap(({ hints }) => hints))],
     counts: {
       docs: total('docs'),

@@ -2,7 +2,7 @@
 import picocolors from 'picocolors';
 import type { FailOn } from '#core/config/settings.ts';
 import type { Context } from '#core/context.ts';
-import { messageOf, Unreadable } from '#core/errors.ts';
+import { describeError } from '#core/errors.ts';
 import { formatText } from '#core/report/formats/text.ts';
 import { formatOptionsOf } from '#core/report/options.ts';
 import { printable } from '#core/report/printable.ts';
@@ -28,8 +28,7 @@ export function outcomeOf(context: Context, report: Report, { failOn }: Executor
 }
 
 export function failure(error: unknown): Outcome {
-  const cause = error instanceof Unreadable ? `${error.file}: ${error.message}` : messageOf(error);
-  return { success: false, terminalOutput: `nx-stale: ${printable(cause)}\n` };
+  return { success: false, terminalOutput: `nx-stale: ${printable(describeError(error))}\n` };
 }
 
 /** Outside a batch, a task prints for itself. */

@@ -1,6 +1,6 @@
 // The projects that the plugin adds to Nx's graph. They are kept for as long as nothing in the workspace changes.
 import type { CreateNodesContextV2 } from '@nx/devkit';
-import { messageOf, Unreadable, UsageError } from '#core/errors.ts';
+import { describeError, UsageError } from '#core/errors.ts';
 import { cacheFile } from '#core/workspace/cache.ts';
 import { fingerprintOf } from '#core/workspace/fingerprint.ts';
 import { git } from '#core/workspace/git.ts';
@@ -22,8 +22,7 @@ export async function inferProjects(
     return await keptProjects(workspaceRoot, host, names);
   } catch (error) {
     const { errorProject } = await import('./error.ts');
-    const cause = error instanceof Unreadable ? `${error.file}: ${error.message}` : messageOf(error);
-    return errorProject(workspaceRoot, host, names, cause);
+    return errorProject(workspaceRoot, host, names, describeError(error));
   }
 }
 
