@@ -7,13 +7,14 @@ import { devNull, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { renameWithRetries } from '../base/replace-file.ts';
 import { git } from './git.ts';
+import { secondsShowEveryEdit } from './same-second.ts';
 
 /** About 2,000 files. Below that, a copy costs more than it saves. */
 const LEAST_BYTES = 200_000;
 
-function largeIndexOf(root: string): { file: string; stats: fs.BigIntStats } | undefined {
+function largeIndexOf(root: string): { file: string; stats: fs.Stats } | undefined {
   const file = join(root, '.git', 'index');
-  const stats = fs.existsSync(file) ? fs.statSync(file, { bigint: true }) : undefined;
+  const stats = fs.existsSync(file) ? fs.statSync(file) : undefined;
   return stats && stats.size > LEAST_BYTES ? { file, stats } : undefined;
 }
 
@@ -26,14 +27,16 @@ export async function renewedIndex(root: string): Promise<string | undefined> {
   try {
     const { file, stats } = largeIndexOf(root) ?? {};
     if (!file || !stats) return undefined;
-    const copy = join(folder, `index-${stats.ino}-${stats.size}-${stats.ctimeNs}`);
-    if (isWhole(copy)) return copy;
+    const copy = join(folder, `index-${stats.ino}-${stats.size}-${stats.ctimeMs}`);
+    if (fs.existsSync(copy) && isWhole(fs.readFileSync(copy))) return copy;
     const draft = join(folder, `index-${randomUUID()}`);
     fs.mkdirSync(folder, { recursive: true });
     removeOldCopies(folder);
-    fs.copyFileSync(file, draft);
+    const index = fs.readFileSync(file);
+    fs.writeFileSync(draft, index);
     // With the old time, git reads each file in doubt once more.
-    fs.utimesSync(draft, stats.atime, stats.mtime);
+    if (!isWhole(index) || !secondsShowEveryEdit(root, index, stats.mtimeMs))
+      fs.utimesSync(draft, stats.atime, stats.mtime);
     await git(
       root,
       [
@@ -57,11 +60,8 @@ export async function renewedIndex(root: string): Promise<string | undefined> {
   }
 }
 
-/** An index ends in the hash of the rest, which git itself does not check when it reads one. */
-function isWhole(file: string): boolean {
-  const bytes = fs.existsSync(file) ? fs.readFileSync(file) : undefined;
-  return bytes !== undefined && hash('sha1', bytes.subarray(0, -20), 'buffer').equals(bytes.subarray(-20));
-}
+/** An index ends in the SHA-1 of the rest, which git itself does not check when it reads one. */
+const isWhole = (index: Buffer): boolean => hash('sha1', index.subarray(0, -20), 'buffer').equals(index.subarray(-20));
 
 /** Another run may be using a recent one, and git takes an absent index for an empty one. */
 function removeOldCopies(folder: string): void {

@@ -36,25 +36,29 @@ export interface StateOptions {
 
 /** Throws `GitError`, outside a repository too. Without `cache` it writes nothing, and `changed` may lack an edit. */
 export async function gitStateOf(root: string, { cache = true, onFound }: StateOptions = {}): Promise<GitState> {
-  const compare = (indexFile?: string): Promise<string> =>
-    git(root, ['diff-files', '--name-status', ...DIFF_FLAGS], { indexFile });
-  const renewed = cache ? renewedIndex(root) : undefined;
   const describe = async (): Promise<Repository> => {
     const [gitDir = '', shallow, prefix = '', head] = (await git(root, DESCRIBE, { accept: [0, 1] })).split('\n');
     const found = { gitDir, shallow: shallow === 'true', prefix, head: head || undefined };
     onFound?.(found);
     return found;
   };
-  const [untracked, differences, found, index] = await Promise.all([
+  const differences = (indexFile?: string): Promise<string> =>
+    git(root, ['diff-files', '--name-status', ...DIFF_FLAGS], { indexFile });
+  const compare = async (): Promise<{ renewed?: string; output: string }> => {
+    if (!cache) return { output: await withTrustedIndex(root, differences) };
+    const renewed = await renewedIndex(root);
+    return { renewed, output: await differences(renewed) };
+  };
+  const [untracked, found, index, { renewed, output }] = await Promise.all([
     git(root, LIST_UNTRACKED),
-    renewed ? renewed.then(compare) : withTrustedIndex(root, compare),
     describe(),
     git(root, ['ls-files', '-z', '--stage', '-v']),
+    compare(),
   ]);
-  const fields = fieldsOf(differences);
+  const fields = fieldsOf(output);
   const changed = new Map<string, string>();
   for (let at = 0; at < fields.length; at += 2) changed.set(fields[at + 1] ?? '', fields[at] ?? '');
-  const repository = { ...found, renewedIndex: await renewed };
+  const repository = { ...found, renewedIndex: renewed };
   return { repository, head: found.head, index, changed, untracked: fieldsOf(untracked) };
 }
 

@@ -12,15 +12,19 @@ export const squeezed = (text: string): string => text.replace(/\s+/g, '');
 /** A release updates this line in every skill, which does not mean that anybody has reviewed them. */
 const STAMP = /^[ \t]*["']?library_version["']?[ \t]*:.*$/gm;
 
-function substanceOf(path: string, text: string): string {
-  const bytes = Buffer.from(nameOf(path) === 'SKILL.md' ? text.replace(STAMP, '') : text);
-  // In place, which for whole files is many times faster than `squeezed`.
+/** In place, which for whole files is many times faster than `squeezed`. Returns the new length. */
+function squeeze(bytes: Buffer): number {
   let length = 0;
   for (let index = 0; index < bytes.length; index += 1) {
     const byte = bytes[index] ?? 0;
     if (byte > 0x20) bytes[length++] = byte;
   }
-  return sha256(bytes.subarray(0, length)).slice(0, 16);
+  return length;
+}
+
+function substanceOf(path: string, text: string): string {
+  const bytes = Buffer.from(nameOf(path) === 'SKILL.md' ? text.replace(STAMP, '') : text);
+  return sha256(bytes.subarray(0, squeeze(bytes))).slice(0, 16);
 }
 
 /** Equal for two versions that differ only in whitespace. Undefined when this clone lacks the content. */
