@@ -15,7 +15,7 @@ const GROUPS = {
 };
 
 /** Large libraries that the source imports at its top. Each is loaded when one of its names is first used. */
-const ON_FIRST_USE = ['diff', 'htmlparser2', 'jsonc-parser', 'smol-toml', 'unbash', 'yaml'];
+const ON_FIRST_USE = ['diff', 'htmlparser2', 'js-yaml', 'jsonc-parser', 'smol-toml', 'unbash', 'yaml'];
 const [STAND_IN, LIBRARY] = ['\0stand-in:', '\0library:'];
 
 /** The source gets a stand-in for each such library. The library's own file holds only what the source imports of it. */

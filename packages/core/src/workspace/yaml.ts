@@ -1,3 +1,4 @@
+import { FAILSAFE_SCHEMA, load } from 'js-yaml';
 import { parseDocument } from 'yaml';
 import { messageOf, Unreadable } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
@@ -9,6 +10,22 @@ import { refuseOver } from './disk.ts';
  */
 export function parseYaml(text: string, path: string): unknown {
   refuseOver(LIMITS.yamlBytes, path, text.length);
+  return plainYaml(text) ?? anyYaml(text, path);
+}
+
+/**
+ * js-yaml takes a third of the time, and reads nearly all files. It refuses some that other tools accept, such as a `]`
+ * in column one, so it never decides that a file is invalid. Aliases, merges and tags are not left to it either.
+ */
+function plainYaml(text: string): unknown {
+  try {
+    return text.includes('<<') ? undefined : load(text, { schema: FAILSAFE_SCHEMA, maxAliases: 0 });
+  } catch {
+    return undefined;
+  }
+}
+
+function anyYaml(text: string, path: string): unknown {
   try {
     const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
       schema: 'failsafe',

@@ -9,6 +9,8 @@ test.each([
   'packages:\n  - \'a/*\'\n  - "!a/b" # not this\n\n  # a comment\n  - c/**\ncatalog:\n  - x\n',
   'catalog:\n  a: 1\r\npackages:\r\n- a\r\n- b/*',
   'packages: [a, "b/*"]\n',
+  'packages: [\n  a,\n]\n',
+  'packages:\t[a]\n',
   "packages:\n  - 'it''s'\n  - a#b\n",
   'packages:\n  - a\n    b\n',
   'shared: &all\n  - a\npackages: *all\n',
