@@ -33,7 +33,10 @@ export const isOutside = (path: string): boolean => /^(?:\.\.(?:\/|$)|\/|[a-z]:\
 export const isWithin = (path: string, dir: string): boolean =>
   dir === '.' || (path.startsWith(dir) && (path.length === dir.length || path[dir.length] === '/'));
 
-export const relativePath = (fromDir: string, to: string): string => posix.relative(`/${fromDir}`, `/${to}`) || '.';
+export function relativePath(fromDir: string, to: string): string {
+  if (to.startsWith(`${fromDir}/`) && !NOT_NORMAL.test(to)) return to.slice(fromDir.length + 1);
+  return posix.relative(`/${fromDir}`, `/${to}`) || '.';
+}
 
 /** The folders around a path, nearest first, ending with the root. */
 export function ancestorsOf(path: string): string[] {

@@ -9,6 +9,7 @@ class Listener {
   readonly #closed: Promise<void>;
   #question: { last: Buffer; resolve(output: Buffer): void; reject(error: Error): void } | undefined;
   #chunks: Buffer[] = [];
+  #tail = Buffer.alloc(0);
   #complaint = '';
   hasEnded = false;
 
@@ -46,8 +47,8 @@ class Listener {
     const question = this.#question;
     if (!question) return;
     const { length } = question.last;
-    const tails = this.#chunks.slice(-length).map((it) => it.subarray(-length));
-    if (!Buffer.concat(tails).subarray(-length).equals(question.last)) return;
+    this.#tail = Buffer.concat([this.#tail, chunk.subarray(-length)]).subarray(-length);
+    if (!this.#tail.equals(question.last)) return;
     question.resolve(Buffer.concat(this.#chunks).subarray(0, -length));
     [this.#question, this.#chunks] = [undefined, []];
   }

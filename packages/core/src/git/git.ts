@@ -2,6 +2,7 @@
 // what a clean tree answers, and it cannot return the bytes of a batch of blobs.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { spawn, spawnSync } from 'node:child_process';
+import { setPriority } from 'node:os';
 import { openSpool, type Spool } from './spool.ts';
 
 export class GitError extends Error {
@@ -94,6 +95,7 @@ function outputOf(cwd: string, args: readonly string[], options: GitOptions, spo
       windowsHide: true,
       stdio: [stdin, spool?.descriptor ?? 'pipe', 'pipe'],
     });
+    if ((spool || args[0] === 'grep') && child.pid) setPriority(child.pid, 10);
     const output: Buffer[] = [];
     let complaint = '';
     child.stdout?.on('data', (chunk: Buffer) => output.push(chunk));

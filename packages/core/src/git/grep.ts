@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { byteFormsOf } from '../base/text.ts';
 import { fieldsOf, git } from './git.ts';
 
@@ -7,6 +8,8 @@ export interface SearchOptions {
   /** Names the cache of this kind of search. One cache holds one search, so two kinds would push each other out. */
   slot?: string;
 }
+
+const MOST_THREADS = 8;
 
 const asPerl = (character: string): string => `\\x{${character.charCodeAt(0).toString(16)}}`;
 
@@ -22,6 +25,8 @@ export async function grep(
 ): Promise<string[]> {
   const search = async (syntax: '-P' | '-G', expression: string): Promise<string[]> => {
     const flags = ['-z', '-l', syntax, '--no-color', '--no-full-name', '--no-recurse-submodules'];
+    // git would start a thread for each core, and this process is at work on one of them.
+    flags.push(`--threads=${Math.min(Math.max(availableParallelism() - 1, 1), MOST_THREADS)}`);
     if (place === 'index') flags.push('--cached');
     return fieldsOf(await git(root, ['grep', ...flags, '-e', expression], { accept: [0, 1] }));
   };

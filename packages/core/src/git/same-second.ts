@@ -15,7 +15,8 @@ const MOST_READ = 500;
 
 interface Entry {
   path: string;
-  id: string;
+  /** Where it starts in the index. */
+  at: number;
   ctimeMs: number;
   mtimeMs: number;
 }
@@ -28,13 +29,14 @@ export function secondsShowEveryEdit(root: string, index: Buffer, writtenMs: num
   // The clock ticks every few milliseconds, and an edit within the tick of the index leaves the times as they were.
   const isInLastTick = ({ mtimeMs }: Entry): boolean => mtimeMs >= writtenMs;
   if (!entries || entries.filter(isInLastTick).length > MOST_READ) return false;
+  const idOf = ({ at }: Entry): string => index.toString('hex', at + AT.id, at + AT.flags);
   return entries.every((entry) => {
     const file = `${root}/${entry.path}`;
     const stats = fs.lstatSync(file, { throwIfNoEntry: false });
     if (!stats) return false;
     if (secondOf(stats.mtimeMs) !== secondOf(entry.mtimeMs)) return true;
     if (stats.mtimeMs !== entry.mtimeMs || stats.ctimeMs !== entry.ctimeMs) return false;
-    return !isInLastTick(entry) || (stats.isFile() && blobId(fs.readFileSync(file)) === entry.id);
+    return !isInLastTick(entry) || (stats.isFile() && blobId(fs.readFileSync(file)) === idOf(entry));
   });
 }
 
@@ -50,7 +52,7 @@ function entriesSince(index: Buffer, second: number): Entry[] | undefined {
     if (index.readUInt32BE(at + AT.mtime) >= second) {
       entries.push({
         path: index.toString('utf8', start, end),
-        id: index.toString('hex', at + AT.id, at + AT.flags),
+        at,
         ctimeMs: timeAt(at + AT.ctime),
         mtimeMs: timeAt(at + AT.mtime),
       });

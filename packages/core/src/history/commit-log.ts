@@ -1,8 +1,8 @@
 // The log, indexed by path. It is what the cache holds, so it is made of few, flat values.
 import { composed } from '../workspace/listing.ts';
-import { type Change, type Log, markOf, readMark } from './log.ts';
+import { type Change, CHANGES, type Log, markOf, readMark } from './log.ts';
 
-export type Row = [id: string, parents: number[], seconds: number, subject: string, coAuthors: string];
+export type Row = [id: string, parents: number[], seconds: number, subject: string];
 
 export interface CommitLog {
   /** Parents come first, and HEAD is last. */
@@ -32,12 +32,16 @@ export const marksIn = (touches: string | undefined): Mark[] =>
 export function extendCommitLog(old: CommitLog, { entries, marks }: Log, head: string, prefix: string): CommitLog {
   const commits = [...old.commits];
   const positions = new Map(commits.map(([id], index) => [id, index]));
-  for (const { id, parents, seconds, subject, coAuthors } of entries.toReversed()) {
+  for (const { id, parents, seconds, subject } of entries.toReversed()) {
     if (positions.has(id)) continue;
     positions.set(id, commits.length);
-    commits.push([id, parents.flatMap((parent) => positions.get(parent) ?? []), seconds, subject, coAuthors]);
+    commits.push([id, parents.flatMap((parent) => positions.get(parent) ?? []), seconds, subject]);
   }
-  const indexes = entries.map(({ id }) => positions.get(id) ?? 0);
+  // The number that each mark of the new part gets in the whole. It is negative for a commit that is known already.
+  const renumbered = entries.flatMap(({ id }) => {
+    const position = positions.get(id) ?? -1;
+    return CHANGES.map((change) => (position < old.commits.length ? -1 : markOf(position, change)));
+  });
 
   const touches = new Map(old.paths.map((path, at) => [path, old.touches[at] ?? '']));
   const spellings = new Map(old.spellings);
@@ -46,15 +50,9 @@ export function extendCommitLog(old: CommitLog, { entries, marks }: Log, head: s
     const spelling = fromTop.slice(prefix.length);
     const path = composed(spelling);
     if (path !== spelling) spellings.set(path, spelling);
-    const all: (string | number)[] = [];
-    for (const mark of newestFirst) {
-      const { index, change } = readMark(mark);
-      const position = indexes[index] ?? 0;
-      if (position >= old.commits.length) all.push(markOf(position, change));
-    }
+    const added = newestFirst.map((mark) => renumbered[mark] ?? -1).filter((mark) => mark >= 0);
     const earlier = touches.get(path);
-    if (earlier) all.push(earlier);
-    if (all.length > 0) touches.set(path, all.reverse().join());
+    if (added.length > 0) touches.set(path, (earlier ? `${earlier},` : '') + added.reverse().join());
   }
   const paths = [...touches.keys()].sort();
   const all = { commits, paths, touches: paths.map((path) => touches.get(path) ?? ''), spellings: [...spellings] };

@@ -8,8 +8,6 @@ export interface Commit {
   /** The committer's time, in milliseconds. */
   time: number;
   subject: string;
-  /** The values of its `Co-authored-by` trailers. */
-  coAuthors: string[];
   /** Its position in the commit log. It differs between runs, so it must not reach a result. */
   index: number;
 }
@@ -117,8 +115,8 @@ export class History {
   #commitAt(index: number): Commit {
     let commit = this.#commits.get(index);
     if (!commit) {
-      const [id = '', , seconds = 0, subject = '', coAuthors] = this.#log.commits[index] ?? [];
-      commit = { id, time: seconds * 1000, subject, coAuthors: coAuthors ? coAuthors.split('\n') : [], index };
+      const [id = '', , seconds = 0, subject = ''] = this.#log.commits[index] ?? [];
+      commit = { id, time: seconds * 1000, subject, index };
       this.#commits.set(index, commit);
     }
     return commit;

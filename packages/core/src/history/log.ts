@@ -1,6 +1,6 @@
 // The one pass over git's log: what to ask, and how to read the answer.
 
-const CHANGES = ['added', 'modified', 'deleted'] as const;
+export const CHANGES = ['added', 'modified', 'deleted'] as const;
 export type Change = (typeof CHANGES)[number];
 
 export interface LogEntry {
@@ -9,8 +9,6 @@ export interface LogEntry {
   /** The committer's time, in seconds. */
   seconds: number;
   subject: string;
-  /** One value a line. */
-  coAuthors: string;
 }
 
 export interface Log {
@@ -40,7 +38,7 @@ export const PLAIN_GIT = [
 const LOW_MEMORY = ['core.deltaBaseCacheLimit=16m', 'core.packedGitWindowSize=8m', 'core.packedGitLimit=48m'];
 
 const HEADER = '\u0001';
-const FORMAT = ['%x01%H', '%P', '%ct', '%s', '%(trailers:key=Co-authored-by,valueonly,unfold)'].join('%x00');
+const FORMAT = ['%x01%H', '%P', '%ct', '%s'].join('%x00');
 
 /** Lists the commits that `head` has and `known` lacks. A merge lists what differs from all of its parents. */
 export function logArguments(head: string, known: string | undefined, prefix: string): string[] {
@@ -63,7 +61,7 @@ function changeOf(status: string): Change {
   return /^A+$/.test(status) ? 'added' : /^D+$/.test(status) ? 'deleted' : 'modified';
 }
 
-const HEADER_FIELDS = 5;
+const HEADER_FIELDS = 4;
 
 /** Fields are taken by position, so no path or subject can pass for a header. */
 export function parseLog(pieces: Iterable<Buffer>): Log {
@@ -101,13 +99,12 @@ export function parseLog(pieces: Iterable<Buffer>): Log {
   return { entries, marks: Array.from(byPath, ([path, marks]) => [asUtf8(path), marks]) };
 }
 
-function entryOf([id = '', parents = '', seconds, subject = '', coAuthors = '']: readonly string[]): LogEntry {
+function entryOf([id = '', parents = '', seconds, subject = '']: readonly string[]): LogEntry {
   return {
     id,
     parents: parents.split(' ').filter(Boolean),
     seconds: Number(seconds) || 0,
     subject,
-    coAuthors: coAuthors.trim(),
   };
 }
 

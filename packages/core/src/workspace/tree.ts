@@ -4,7 +4,7 @@ import { blobId, sha256 } from '../base/hashes.ts';
 import { isDoc, nameOf } from '../base/paths.ts';
 import type { SearchOptions } from '../git/grep.ts';
 import type { Repository } from '../git/state.ts';
-import { globMatcher, isGlob } from './globs.ts';
+import { globMatcher, isGlob, plainPieceOf } from './globs.ts';
 
 /** A submodule, or another repository that lies in the tree, is one entry: its files are not ours to judge. */
 export type EntryKind = 'file' | 'symlink' | 'submodule';
@@ -40,11 +40,16 @@ export interface TreeSource {
   contentsId?(files: FileGroup): string | undefined;
 }
 
-const MOST_SCANS = 12;
+/** Most runs ask for a few names, and a few searches are cheaper than an index of all. */
+const MOST_SEARCHES = 40;
+
+const PLAIN_TEXT = /^[^\0]+$/;
 
 /** Built as they are needed, from the entries alone. */
 interface Indexes {
-  scans: Map<string, string[]>;
+  /** All paths in one text, each between two NULs. It is searched many times faster than a list. */
+  joined?: string;
+  searches: number;
   byName?: Map<string, string[]>;
   /** For each folder, its children by their names in lower case. */
   children: Map<string, Map<string, string[]>>;
@@ -63,7 +68,7 @@ export class Tree {
   constructor(source: TreeSource, twin?: Tree) {
     this.source = source;
     this.paths = twin?.paths ?? [...source.entries.keys()].sort();
-    this.#indexes = twin ? twin.#indexes : { scans: new Map(), children: new Map(), globs: new Map() };
+    this.#indexes = twin ? twin.#indexes : { searches: 0, children: new Map(), globs: new Map() };
   }
 
   /** Changes when a path comes, goes or changes its kind, and when a symlink is pointed elsewhere. */
@@ -113,17 +118,30 @@ export class Tree {
       .map((path) => path.slice(stem.length));
   }
 
-  named(name: string): readonly string[] {
-    const { scans } = this.#indexes;
-    // Most runs ask for a few names, and a few scans are cheaper than an index of all.
-    if (!scans.has(name) && scans.size < MOST_SCANS) {
-      const ending = `/${name}`;
-      scans.set(
-        name,
-        this.paths.filter((path) => path.endsWith(ending) || path === name),
-      );
+  #containing(piece: string): string[] {
+    const joined = (this.#indexes.joined ??= `\0${this.paths.join('\0')}\0`);
+    const found: string[] = [];
+    for (let at = joined.indexOf(piece); at >= 0;) {
+      const end = joined.indexOf('\0', at);
+      found.push(joined.slice(joined.lastIndexOf('\0', at) + 1, end));
+      at = joined.indexOf(piece, end);
     }
-    return scans.get(name) ?? (this.#indexes.byName ??= groupBy(this.paths, nameOf)).get(name) ?? [];
+    return found;
+  }
+
+  named(name: string): readonly string[] {
+    const indexes = this.#indexes;
+    if ((indexes.searches += 1) > MOST_SEARCHES || !PLAIN_TEXT.test(name))
+      return (indexes.byName ??= groupBy(this.paths, nameOf)).get(name) ?? [];
+    return this.#containing(name).filter((path) => nameOf(path) === name);
+  }
+
+  #candidatesFor(glob: string, dir: string): readonly string[] {
+    const prefix = (dir === '.' ? '' : `${dir}/`) + (/^[^*?[\\]*/.exec(glob.replace(/^\.\//, ''))?.[0] ?? '');
+    if (prefix !== '') return this.#startingWith(prefix);
+    if (!isGlob(nameOf(glob))) return this.named(nameOf(glob));
+    const piece = plainPieceOf(glob);
+    return PLAIN_TEXT.test(piece) ? this.#containing(piece) : this.paths;
   }
 
   /** The files and symlinks below `dir` that match a glob in git's syntax. */
@@ -131,8 +149,7 @@ export class Tree {
     const key = `${dir}\0${glob}`;
     let found = this.#indexes.globs.get(key);
     if (!found) {
-      const prefix = (dir === '.' ? '' : `${dir}/`) + (/^[^*?[\\]*/.exec(glob.replace(/^\.\//, ''))?.[0] ?? '');
-      const candidates = prefix === '' && !isGlob(nameOf(glob)) ? this.named(nameOf(glob)) : this.#startingWith(prefix);
+      const candidates = this.#candidatesFor(glob, dir);
       const matches = globMatcher(glob);
       const start = dir === '.' ? 0 : dir.length + 1;
       found = candidates.filter((path) => matches(path.slice(start)) && this.kindOf(path) !== 'submodule');

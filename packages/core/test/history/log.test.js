@@ -4,8 +4,10 @@ import { describe, expect, test } from 'vitest';
 import { seeded } from '../../../../tools/testing/random.js';
 import { repository, repositoryAt, temporaryFolder } from '../../../../tools/testing/repository.js';
 import { openContext } from '../../src/engine/open.ts';
+import { coAuthorsOf } from '../../src/history/co-authors.ts';
 import { historyFault, historyOf } from '../../src/history/index.ts';
 import { parseLog, readMark } from '../../src/history/log.ts';
+import { pastFilesOf } from '../../src/history/past-files.ts';
 import { parseRenames } from '../../src/history/renames.ts';
 
 const open = async (root, options) => historyOf(await openContext({ root, ...options }));
@@ -32,12 +34,15 @@ describe('the history of a path', () => {
     const added = repo.commit({ 'cafe\u0301 \n\u0001.md': 'a' }, { message });
     const last = repo.commit({ 'cafe\u0301 \n\u0001.md': 'b' });
     const history = await open(repo.root);
-    expect(history.addedIn('café \n\u0001.md')).toMatchObject({
-      id: added,
-      coAuthors: ['One <1@example.invalid>', 'Two <2@example.invalid>'],
-    });
+    expect(history.addedIn('café \n\u0001.md')).toMatchObject({ id: added });
+    const context = await openContext({ root: repo.root });
+    const past = await pastFilesOf(context);
+    expect(await Promise.all([added, last].map((id) => coAuthorsOf(context, past, { id })))).toEqual([
+      ['One <1@example.invalid>', 'Two <2@example.invalid>'],
+      [],
+    ]);
     const time = Number(repo.git('log', '-1', '--format=%ct')) * 1000;
-    expect(history.lastCommit('café \n\u0001.md')).toMatchObject({ id: last, time, coAuthors: [] });
+    expect(history.lastCommit('café \n\u0001.md')).toMatchObject({ id: last, time });
     expect(history.lastCommit('other.md')).toBeUndefined();
   });
 
@@ -136,9 +141,9 @@ describe('the parser of the log', () => {
     const entries = random.times(random.below(4), (index) => {
       const statuses = random.times(random.below(3), () => random.pick(Object.keys(STATUSES)));
       const paths = statuses.map(text);
-      const entry = { id: `${index}`, parents: ['p', 'q'], seconds: index, subject: text(), coAuthors: '', paths };
+      const entry = { id: `${index}`, parents: ['p', 'q'], seconds: index, subject: text(), paths };
       const body = statuses.map((status, at) => `${status}\0${paths[at]}\0`).join('');
-      const output = `\u0001${index}\0p q\0${index}\0${entry.subject}\0\0${random.pick(['\n', '\0'])}${body}`;
+      const output = `\u0001${index}\0p q\0${index}\0${entry.subject}\0${random.pick(['\n', '\0'])}${body}`;
       return { output, entry: { ...entry, changes: statuses.map((status) => STATUSES[status]) } };
     });
     return {

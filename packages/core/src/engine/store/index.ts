@@ -198,20 +198,20 @@ export class ResultStore {
     markOutdated(question.askers);
   }
 
-  readonly #adopt = (record: QuestionRecord): Node => {
-    let node = 'users' in record ? (record as Node) : this.#adopted.get(record);
-    if (!node) {
-      const questions = [...record.questions].map(this.#intern);
-      const parts = [...record.parts].map(this.#adopt).filter((part) => !isEmpty(part));
-      const [only] = parts;
-      // Most remembered work only passes on the work of one other.
-      const isWrapper = !record.narrow && questions.length === 0 && parts.length === 1;
-      this.#adopted.set(record, (node = isWrapper && only ? only : newNode(questions, parts, record.narrow)));
-      this.#noteAnswer(node);
-      this.#growth += 1;
-    }
+  readonly #adopt = (record: QuestionRecord): Node =>
+    'users' in record ? (record as Node) : (this.#adopted.get(record) ?? this.#nodeFor(record));
+
+  #nodeFor(record: QuestionRecord): Node {
+    const questions = Array.from(record.questions, this.#intern);
+    const parts = Array.from(record.parts, this.#adopt).filter(isNotEmpty);
+    // Most remembered work only passes on the work of one other.
+    const isWrapper = !record.narrow && questions.length === 0 && parts.length === 1;
+    const node = isWrapper ? (parts[0] as Node) : newNode(questions, parts, record.narrow);
+    this.#adopted.set(record, node);
+    this.#noteAnswer(node);
+    this.#growth += 1;
     return node;
-  };
+  }
 
   readonly #intern = (question: Question): StoredQuestion => {
     const { key, answer, stamp } = question;
@@ -233,7 +233,8 @@ const emptyQuestions = (): Record<Dependency, Map<string, StoredQuestion>> => ({
 
 const answerKey = (name: string, args: readonly string[]): string => `${name}\0${args.join('\0')}`;
 
-const isEmpty = ({ questions, parts, narrow }: Node): boolean => questions.length + parts.length === 0 && !narrow;
+const isNotEmpty = ({ questions, parts, narrow }: Node): boolean =>
+  questions.length + parts.length > 0 || narrow !== undefined;
 
 /** Such a result alone is no reason to write the file again. */
 const isNeverReused = ({ questions }: Node): boolean => questions.some(({ key }) => key.startsWith('once '));

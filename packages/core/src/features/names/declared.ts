@@ -17,27 +17,31 @@ const DECLARATION = new RegExp(
     String.raw`\n([A-Z][A-Z\d_]{3,}) = `,
     String.raw`\.${NAME} = `,
     String.raw`[{;}] ${NAME}(?:\??:|\([^()\n]*\)(?::| \{))`,
-    String.raw`\nexport (?:type )?\{([^{}]*)\}`,
   ].join('|'),
   'g',
 );
 
-/** A guess from the look of each line, which is fast enough for every version of every file. It takes too many. */
-export function addLikelyDeclared(text: string, add: (name: string) => void): void {
-  const lines = `\n${text}`;
+const EXPORT_LIST = /export(?<![^\n]export) (?:type )?\{[^{}]*\}/g;
+
+/**
+ * A guess from the look of each line, which is fast enough for every version of every file. It takes too many.
+ * It passes over the paragraphs in `seen`, and adds the others to it: versions of a file share most of theirs.
+ */
+export function likelyDeclaredIn(text: string, seen?: Set<string>): string[] {
+  const names: string[] = [];
+  const fresh = seen ? text.split('\n\n').filter((paragraph) => !seen.has(paragraph)) : [text];
+  for (const paragraph of fresh) seen?.add(paragraph);
+  const lines = `\n${fresh.join('\n')}`;
   DECLARATION.lastIndex = 0;
-  for (let match = DECLARATION.exec(lines); match; match = DECLARATION.exec(lines)) {
-    // Only one group takes part in a match, and the last one is a list.
-    let at = 1;
-    while (match[at] === undefined) at += 1;
-    const found = match[at] as string;
-    if (at < match.length - 1) add(found);
-    else for (const name of found.match(/[\w$]{4,}(?=\s*(?:,|$))/g) ?? []) add(name);
-  }
+  // Only one group takes part in a match.
+  for (let match = DECLARATION.exec(lines); match; match = DECLARATION.exec(lines))
+    names.push((match[3] ?? match[1] ?? match[2] ?? match[4] ?? match[5] ?? match[6]) as string);
+  const lists = text.match(EXPORT_LIST)?.join(',').replaceAll('}', ',');
+  return names.concat(lists?.match(/[\w$]{4,}(?=\s*,)/g) ?? []);
 }
 
-/** A copy of an ASCII name. A slice would keep the text of its whole file in memory. */
-export const detached = (name: string): string => Buffer.from(name, 'latin1').toString('latin1');
+/** A copy of a name. A slice would keep the text of its whole file in memory. */
+export const detached = (name: string): string => ` ${name}`.slice(1);
 
 /** Only ASCII names are checked, so a byte can stand for a character, which is much faster than decoding. */
 export function asciiOf(bytes: Buffer): string {
@@ -52,7 +56,7 @@ export type Standing = 'export' | 'inner';
 export function standingOf(name: string, path: string, text: string): Standing | undefined {
   const word = name.replaceAll('$', '\\$');
   const program = programOf(path, text);
-  if (program) return standingInScript(name, program, /\.[cm]?jsx?$/.test(path));
+  if (program) return standingInScript(name, program, text, /\.[cm]?jsx?$/.test(path));
   // `class build(tools.build)` only adapts what is someone else's.
   if (new RegExp(String.raw`\bclass ${word}\([^)]*\.${word}\b`).test(text)) return undefined;
   const declares = new RegExp(
@@ -62,7 +66,7 @@ export function standingOf(name: string, path: string, text: string): Standing |
   return declares.test(text) ? 'inner' : undefined;
 }
 
-function standingInScript(name: string, program: Program, isUntyped: boolean): Standing | undefined {
+function standingInScript(name: string, program: Program, text: string, isUntyped: boolean): Standing | undefined {
   const own = declarationsIn(program).get(name);
   const isExported = program.body.some(
     (statement) =>
@@ -75,7 +79,8 @@ function standingInScript(name: string, program: Program, isUntyped: boolean): S
         )),
   );
   if (isExported) return 'export';
-  return own || nodesIn(program).some((node) => isMember(node, name, isUntyped)) ? 'inner' : undefined;
+  const lacksName = ({ start, end }: Node): boolean => !text.slice(start, end).includes(name);
+  return own || nodesIn(program, lacksName).some((node) => isMember(node, name, isUntyped)) ? 'inner' : undefined;
 }
 
 function isMember(node: Node, name: string, isUntyped: boolean): boolean {

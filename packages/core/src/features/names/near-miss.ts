@@ -55,6 +55,16 @@ function indexOf(declared: readonly string[]): Index {
   return index;
 }
 
+/** One has a word more, a word less or another word, or has the same words in another order. */
+function differByOneWord(a: readonly string[], b: readonly string[]): boolean {
+  if (Math.abs(a.length - b.length) > 1) return false;
+  const shortest = Math.min(a.length, b.length);
+  let [start, end] = [0, 0];
+  while (start < shortest && a[start] === b[start]) start += 1;
+  while (start + end < shortest && a.at(-1 - end) === b.at(-1 - end)) end += 1;
+  return start + end >= Math.max(a.length, b.length) - 1 || (a.length === b.length && a.every((it) => b.includes(it)));
+}
+
 /** A run after a small edit asks about a few names, and a few scans are cheaper than an index of all. */
 const MOST_SCANS = 8;
 
@@ -84,9 +94,7 @@ export class NearMisses {
   /** A near name lacks one of the written words at most, so it has the first or the second. */
   #candidatesFor({ words, letters }: Declared): Declared[] {
     const keys = [words[0] ?? '', words[1] ?? '', letters];
-    const isNear = (real: Declared): boolean =>
-      real.letters === letters ||
-      (Math.abs(real.words.length - words.length) <= 1 && words.filter((it) => !real.words.includes(it)).length <= 1);
+    const isNear = (real: Declared): boolean => real.letters === letters || differByOneWord(words, real.words);
     return [...new Set(this.#having(keys))].filter(isNear);
   }
 

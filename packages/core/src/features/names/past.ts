@@ -1,5 +1,5 @@
 // The names that the source once declared. Reading every commit takes many seconds, so a sample of them is read.
-import { batchesOf } from '../../base/collections.ts';
+import { batchesOf, compareText } from '../../base/collections.ts';
 import type { Context } from '../../context/context.ts';
 import { readBlobs, visitBlobs } from '../../git/blobs.ts';
 import { fieldsOf, GitError, longOutputOf } from '../../git/git.ts';
@@ -9,7 +9,7 @@ import { historyStatus } from '../../history/status.ts';
 import { changedSince } from '../../workspace/commit-tree.ts';
 import { composed } from '../../workspace/listing.ts';
 import { memoized } from '../../workspace/memoized.ts';
-import { addLikelyDeclared, asciiOf, detached, LARGEST_SOURCE } from './declared.ts';
+import { asciiOf, detached, LARGEST_SOURCE, likelyDeclaredIn } from './declared.ts';
 import { Shelf } from './kept.ts';
 import { isOwnSource, sourceState } from './sources.ts';
 
@@ -161,22 +161,31 @@ async function replacedVersions(root: string, head: string): Promise<OldVersion[
   return [...versions.values()];
 }
 
-async function namesIn(root: string, all: readonly OldVersion[]): Promise<PastNames> {
+/** The versions of one file are read in a row, so that each is searched only for what the newer ones lack. */
+async function namesIn(root: string, versions: OldVersion[]): Promise<PastNames> {
   const places = new Map<string, number[]>();
-  const unread = new Map(all.map((version) => [version.blob, version]));
-  const versions: OldVersion[] = [];
+  const byPath = versions
+    .map((version, position) => ({ ...version, position }))
+    .sort((a, b) => compareText(a.path, b.path));
+  const unread = new Map(byPath.map((version) => [version.blob, version]));
+  let file = { path: '', seen: new Set<string>() };
   const add = (blob: string, bytes: Buffer): void => {
-    const [version, position] = [unread.get(blob), versions.length];
+    const version = unread.get(blob);
     unread.delete(blob);
     if (!version || bytes.length > LARGEST_SOURCE) return;
-    addLikelyDeclared(asciiOf(bytes), (name) => {
+    if (file.path !== version.path) file = { path: version.path, seen: new Set() };
+    for (const name of likelyDeclaredIn(asciiOf(bytes), file.seen)) {
       const known = places.get(name);
-      if (known && (known.length >= MOST_FILES || known.some((at) => versions[at]?.path === version.path))) return;
-      versions[position] = version;
-      if (!known?.push(position)) places.set(detached(name), [position]);
-    });
+      if (!known) places.set(detached(name), [version.position]);
+      else if (versions[known.at(-1) as number]?.path !== version.path) known.push(version.position);
+    }
   };
   for (const ids of batchesOf([...unread.keys()], BLOBS_AT_ONCE)) await unlessAbsent(visitBlobs(root, ids, add));
-  const absent = [...unread.keys()];
-  return { versions, lines: `${[...places].map(([name, at]) => `\n${name} ${at.join(' ')}`).join('')}\n`, absent };
+  let lines = '';
+  for (const [name, positions] of places)
+    lines += `\n${name} ${positions
+      .sort((a, b) => a - b)
+      .slice(0, MOST_FILES)
+      .join(' ')}`;
+  return { versions, lines: `${lines}\n`, absent: [...unread.keys()] };
 }

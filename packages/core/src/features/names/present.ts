@@ -6,7 +6,7 @@ import type { Context } from '../../context/context.ts';
 import { batched } from '../../history/batch.ts';
 import { memoized } from '../../workspace/memoized.ts';
 import type { Tree } from '../../workspace/tree.ts';
-import { addLikelyDeclared, asciiOf, detached, LARGEST_SOURCE } from './declared.ts';
+import { asciiOf, detached, LARGEST_SOURCE, likelyDeclaredIn } from './declared.ts';
 import { Shelf } from './kept.ts';
 import { NearMisses } from './near-miss.ts';
 import { bytesIn, sourcesIn, sourceState } from './sources.ts';
@@ -38,14 +38,18 @@ export const vocabularyOf = memoized(async (context: Context): Promise<Vocabular
   return vocabulary;
 });
 
+function addAll(known: Set<string>, names: readonly string[]): void {
+  for (const name of names) if (!known.has(name)) known.add(detached(name));
+}
+
 function listsOf(tree: Tree): Lists {
   const [words, declared] = [new Set<string>(), new Set<string>()];
   for (const path of sourcesIn(tree)) {
     const bytes = bytesIn(tree, path);
     if (!bytes || bytes.length > LARGEST_SOURCE) continue;
     const text = asciiOf(bytes);
-    for (const word of text.match(WORD) ?? []) if (!words.has(word)) words.add(detached(word));
-    addLikelyDeclared(text, (name) => declared.has(name) || declared.add(detached(name)));
+    addAll(words, text.match(WORD) ?? []);
+    addAll(declared, likelyDeclaredIn(text));
   }
   return { words: [...words].join(' '), declared: [...declared].join(' ') };
 }

@@ -2,6 +2,7 @@
 import { unlessUnreadable } from '../../base/errors.ts';
 import { decode, formatOf } from '../../base/text.ts';
 import type { Context } from '../../context/context.ts';
+import { coAuthorsOf } from '../../history/co-authors.ts';
 import type { Commit, History } from '../../history/index.ts';
 import { staysOf } from '../../history/lineage.ts';
 import { pastFilesOf } from '../../history/past-files.ts';
@@ -22,23 +23,22 @@ export const saysGenerated = narrowQuestion('names a machine', ({ workspace }: C
   return namesMachine(FRONT_MATTER.exec(decode(bytes.subarray(0, 4096), formatOf(bytes)))?.[1]);
 });
 
-const isWithClaude = (commit: Commit | undefined): boolean =>
-  commit?.coAuthors.some((name) => /claude/i.test(name)) ?? false;
-
 /** To move a file is not to add it, so renames are followed back to its first commit. */
 export async function addedWithClaude(
   context: Context,
   history: History | undefined,
   paths: string[],
 ): Promise<Set<string>> {
-  const suspects = paths.filter((path) => isWithClaude(history?.addedIn(path)));
-  const past = suspects.length > 0 ? await pastFilesOf(context) : undefined;
+  const past = history && paths.length > 0 ? await pastFilesOf(context) : undefined;
   if (!past) return new Set();
+  const isWithClaude = async (commit: Commit | undefined): Promise<boolean> =>
+    commit !== undefined && (await coAuthorsOf(context, past, commit)).some((name) => /claude/i.test(name));
   const added = await Promise.all(
-    suspects.map(async (path) => {
+    paths.map(async (path) => {
+      if (!(await isWithClaude(past.history.addedIn(path)))) return [];
       let first: Commit | undefined;
       for await (const { arrived } of staysOf(context, past, path)) first = arrived;
-      return isWithClaude(first) ? [path] : [];
+      return (await isWithClaude(first)) ? [path] : [];
     }),
   );
   past.answers.save();

@@ -1,6 +1,9 @@
 // The grade of one changed file, for a given skill. `skills update` and `code-changed` share it.
+import { unlessUnreadable } from '../../../../base/errors.ts';
 import { canonical } from '../../../../base/hashes.ts';
+import { isDoc } from '../../../../base/paths.ts';
 import { isBinary } from '../../../../base/text.ts';
+import { readDoc } from '../../../../checks/docs.ts';
 import type { Context } from '../../../../context/context.ts';
 import { loadParser } from '../../../../markdown/parser.ts';
 import { libraryOf } from '../../library.ts';
@@ -36,6 +39,7 @@ export function compare(path: string, old: Content, now: Content, reading: Readi
   return { grade: 'content-update', why, before, after };
 }
 
+/** `after` is the file as it is now. */
 export async function asksForEdit(
   context: Context,
   skill: Skill,
@@ -43,5 +47,16 @@ export async function asksForEdit(
   before: Content,
   after: Content,
 ): Promise<boolean> {
-  return needsProse((gradeByPath(file) ?? compare(file.path, before, after, await readingFor(context, skill))).grade);
+  const byPath = gradeByPath(file);
+  if (!byPath && showsNewCode(context, file.path, before)) return true;
+  return needsProse((byPath ?? compare(file.path, before, after, await readingFor(context, skill))).grade);
+}
+
+/** Most edits of a doc bring a new word of inline code, which settles the grade without a comparison of two pages. */
+function showsNewCode(context: Context, path: string, before: Content): boolean {
+  const old = isDoc(path) ? textOf(before) : undefined;
+  const spans = old ? unlessUnreadable(() => readDoc(context, path))?.inlineCode : undefined;
+  // A span with a digit may be a version.
+  const words = spans?.flatMap(({ value }) => (/\d/.test(value) ? [] : (value.match(/[a-z]{4,}/gi) ?? [])));
+  return [...new Set(words)].some((word) => !old?.includes(word));
 }
