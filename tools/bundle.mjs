@@ -10,7 +10,8 @@ const GROUPS = {
   declarations: /core\/src\/engine\/config-schema\.ts$/,
   engine: /core\/src\/engine\/(?:check|open|run)\.ts$/,
   links: /core\/src\/features\/links\/check\.ts$/,
-  repairs: /core\/src\/(?:engine\/guard|features\/links\/diagnose)\.ts$/,
+  repairs: /core\/src\/(?:engine\/guard|features\/(?:links|history)\/diagnose)\.ts$/,
+  text: /core\/src\/report\/formats\/text\.ts$/,
   checks: /core\/src\/features\/(?!web)[^/]+\/check(?:-past)?\.ts$/,
 };
 

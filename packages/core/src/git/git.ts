@@ -2,7 +2,7 @@
 // what a clean tree answers, and it cannot return the bytes of a batch of blobs.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { spawn, spawnSync } from 'node:child_process';
-import { setPriority } from 'node:os';
+import { constants, getPriority, setPriority } from 'node:os';
 import { openSpool, type Spool } from './spool.ts';
 
 export class GitError extends Error {
@@ -95,7 +95,7 @@ function outputOf(cwd: string, args: readonly string[], options: GitOptions, spo
       windowsHide: true,
       stdio: [stdin, spool?.descriptor ?? 'pipe', 'pipe'],
     });
-    if ((spool || args[0] === 'grep') && child.pid) setPriority(child.pid, 10);
+    if (spool) giveWay(child.pid);
     const output: Buffer[] = [];
     let complaint = '';
     child.stdout?.on('data', (chunk: Buffer) => output.push(chunk));
@@ -109,6 +109,15 @@ function outputOf(cwd: string, args: readonly string[], options: GitOptions, spo
       reject(new GitError(`git ${command}: ${complaint.trim() || `exit ${code}`}`, code ?? -1));
     });
   });
+}
+
+/** Long output is asked for ahead of need. On few cores it should take the time that the checks leave over. */
+function giveWay(pid: number | undefined): void {
+  try {
+    if (pid !== undefined) setPriority(pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+  } catch {
+    // The process has ended, or the system forbids it.
+  }
 }
 
 /** For long output that is needed as one text. */

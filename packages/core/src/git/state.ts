@@ -1,4 +1,4 @@
-// What git says of a checkout, from four commands that run side by side.
+// What git says of a checkout, from a few commands that run side by side.
 import { fieldsOf, git } from './git.ts';
 import { renewedIndex, withTrustedIndex } from './index-copy.ts';
 

@@ -5,9 +5,29 @@ import { Workspace } from './workspace.ts';
 type Owner = Workspace | { workspace: Workspace };
 
 /** One level for each argument. */
-interface Slot {
-  next?: Map<unknown, Slot>;
-  known?: { record: QuestionRecord | undefined } & ({ value: unknown } | { error: unknown });
+class Slot {
+  next: Map<unknown, Slot> | undefined = undefined;
+  outcome: 'unknown' | 'returned' | 'thrown' = 'unknown';
+  value: unknown = undefined;
+  record: QuestionRecord | undefined = undefined;
+
+  below(arg: unknown): Slot {
+    let slot = (this.next ??= new Map()).get(arg);
+    if (!slot) this.next.set(arg, (slot = new Slot()));
+    return slot;
+  }
+
+  fill(workspace: Workspace, compute: () => unknown): void {
+    const record = workspace.newRecord();
+    try {
+      this.value = workspace.onRecord(record, compute);
+      this.outcome = 'returned';
+    } catch (error) {
+      this.value = error;
+      this.outcome = 'thrown';
+    }
+    this.record = record;
+  }
 }
 
 const workspaceOf = (owner: Owner): Workspace => (owner instanceof Workspace ? owner : owner.workspace);
@@ -23,23 +43,12 @@ export function memoized<First extends Owner, Args extends unknown[], Value>(
   return (owner, ...args) => {
     const workspace = workspaceOf(owner);
     let slot = slots.get(workspace);
-    if (!slot) slots.set(workspace, (slot = {}));
-    for (const arg of args) {
-      let next: Slot | undefined = (slot.next ??= new Map<unknown, Slot>()).get(arg);
-      if (!next) slot.next.set(arg, (next = {}));
-      slot = next;
-    }
-    if (!slot.known) {
-      const record = workspace.newRecord();
-      try {
-        slot.known = { record, value: workspace.onRecord(record, () => compute(owner, ...args)) };
-      } catch (error) {
-        slot.known = { record, error };
-      }
-    }
-    workspace.include(slot.known.record);
-    if ('error' in slot.known) throw slot.known.error;
-    return slot.known.value as Value;
+    if (!slot) slots.set(workspace, (slot = new Slot()));
+    for (let at = 0; at < args.length; at += 1) slot = slot.below(args[at]);
+    if (slot.outcome === 'unknown') slot.fill(workspace, () => compute(owner, ...args));
+    workspace.include(slot.record);
+    if (slot.outcome === 'thrown') throw slot.value;
+    return slot.value as Value;
   };
 }
 

@@ -15,7 +15,6 @@ import { siteOf } from '../../sites/index.ts';
 import { diagnoseAny } from '../links/diagnose.ts';
 import { inlineReference } from '../links/references/inline-paths.ts';
 import { diagnoseReference } from '../links/references/repair.ts';
-import { regenerateAdvice } from '../renders/generators/advice.ts';
 import { readInlinePath } from './inline-paths.ts';
 
 export const diagnosers: Record<string, Diagnoser> = {
@@ -26,9 +25,9 @@ export const diagnosers: Record<string, Diagnoser> = {
 const MAY_BE_CURRENT =
   'The edit may change no output. With --check in place of --yes, the command tells and writes nothing.';
 
-export const adviceFor = (context: Context, finding: Finding): Repair =>
+export const adviceFor = async (context: Context, finding: Finding): Promise<Repair> =>
   finding.reason === 'sources-changed'
-    ? regenerateAdvice(context, finding, '--yes', MAY_BE_CURRENT)
+    ? (await import('../renders/generators/advice.ts')).regenerateAdvice(context, finding, '--yes', MAY_BE_CURRENT)
     : byHand(
         finding.code === 'BROKEN_REF'
           ? 'Point the reference at what it means, or remove it.'

@@ -50,10 +50,17 @@ function titleSpan(context: Context, file: string, { text, line }: Heading): Men
 
 function mentionsInSpan({ value, line, column }: Pick<InlineCode, 'value' | 'line' | 'column'>): Mention[] {
   if (value.length < SHORTEST_NAME || value.length > LONGEST_SPAN) return [];
+  const span = { value, line, column };
+  // Most spans are one plain name.
+  if (/^[A-Za-z_$][\w$]*$/.test(value)) return [{ name: value, owners: [], isMarked: false, line, column, span }];
+  return mentionsInCode(span);
+}
+
+function mentionsInCode(span: Mention['span']): Mention[] {
+  const { value, line, column } = span;
   const code = value.replace(STRING, (text) => '"'.padEnd(text.length - 1).concat('"'));
   // A list is a value, and mostly the settings of some other tool.
   if (NOT_CODE.test(code) || /^\[\s*["{]/.test(code)) return [];
-  const span = { value, line, column };
   const mentions: Mention[] = [];
   for (const { 0: path, index } of code.matchAll(DOTTED)) {
     const [before, after] = [code.slice(0, index), code.slice(index + path.length)];

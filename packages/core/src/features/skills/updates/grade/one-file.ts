@@ -52,11 +52,13 @@ export async function asksForEdit(
   return needsProse((byPath ?? compare(file.path, before, after, await readingFor(context, skill))).grade);
 }
 
-/** Most edits of a doc bring a new word of inline code, which settles the grade without a comparison of two pages. */
+/** Most edits of a doc bring a new word of code, which settles the grade without a comparison of two pages. */
 function showsNewCode(context: Context, path: string, before: Content): boolean {
   const old = isDoc(path) ? textOf(before) : undefined;
-  const spans = old ? unlessUnreadable(() => readDoc(context, path))?.inlineCode : undefined;
-  // A span with a digit may be a version.
-  const words = spans?.flatMap(({ value }) => (/\d/.test(value) ? [] : (value.match(/[a-z]{4,}/gi) ?? [])));
-  return [...new Set(words)].some((word) => !old?.includes(word));
+  const doc = old ? unlessUnreadable(() => readDoc(context, path)) : undefined;
+  if (!old || !doc) return false;
+  const examples = doc.fences.filter(({ text }) => !text.includes('/*')).flatMap(({ text }) => text.split('\n'));
+  // A comment may only have been spelled anew, and a digit may be of a version.
+  const code = [...doc.inlineCode.map(({ value }) => value), ...examples].filter((line) => !/\d|\/\//.test(line));
+  return [...new Set(code.join(' ').match(/[a-z]{4,}/gi))].some((word) => !old.includes(word));
 }

@@ -65,7 +65,7 @@ export function rewordingOf(
   const diff = (maxEditLength: number): ArrayChange<Token>[] | undefined =>
     diffArrays(old, now, { comparator: isSame, maxEditLength });
   // A long diff takes quadratic time, and nearly every large edit shows by a name that came or went.
-  const short = diff(SHORT_DIFF);
+  const short = Math.abs(old.length - now.length) <= SHORT_DIFF ? diff(SHORT_DIFF) : undefined;
   const [came, went] = short ? [] : [onlyIn(now, old), onlyIn(old, now)];
   if (came) return describe([], [came]);
   if (went) return describe([went], []);
