@@ -87,6 +87,9 @@ export const byteFormsOf = (text: string): string[] => [text, text.split('').joi
 export const holdsText = (bytes: Buffer | undefined, text: string): boolean =>
   byteFormsOf(text).some((form) => bytes?.includes(form));
 
+/** A copy of a short text. A slice would keep all that it was cut from in memory. */
+export const detached = (slice: string): string => ` ${slice}`.slice(1);
+
 /** A final line ending starts no further line. */
 export function splitLines(text: string): string[] {
   const lines = text.split(/\r\n?|\n/);

@@ -1,5 +1,5 @@
 // What git says of a checkout, from a few commands that run side by side.
-import { fieldsOf, git } from './git.ts';
+import { fieldsOf, git, gitBytes } from './git.ts';
 import { renewedIndex, withTrustedIndex } from './index-copy.ts';
 
 /** Installed packages and tools' own state, which are never part of the tree unless git tracks them. */
@@ -21,7 +21,7 @@ export interface GitState {
   /** Undefined before the first commit. */
   head: string | undefined;
   /** A record for each tracked file, "H 100644 <id> 0\t<path>", each ended by a NUL. */
-  index: string;
+  index: Buffer;
   /** The tracked files that may differ from the index, with git's letter for how. */
   changed: Map<string, string>;
   /** A nested repository ends in `/`. */
@@ -52,7 +52,7 @@ export async function gitStateOf(root: string, { cache = true, onFound }: StateO
   const [untracked, found, index, { renewed, output }] = await Promise.all([
     git(root, LIST_UNTRACKED),
     describe(),
-    git(root, ['ls-files', '-z', '--stage', '-v']),
+    gitBytes(root, ['ls-files', '-z', '--stage', '-v']),
     compare(),
   ]);
   const fields = fieldsOf(output);

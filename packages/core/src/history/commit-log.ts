@@ -1,6 +1,6 @@
 // The log, indexed by path. It is what the cache holds, so it is made of few, flat values.
 import { composed } from '../workspace/listing.ts';
-import { type Change, CHANGES, type Log, markOf, readMark } from './log.ts';
+import { type Change, CHANGES, type Log, type LogEntry, markOf, readMark } from './log.ts';
 
 export type Row = [id: string, parents: number[], seconds: number, subject: string];
 
@@ -32,33 +32,48 @@ export const marksIn = (touches: string | undefined): Mark[] =>
 export function extendCommitLog(old: CommitLog, { entries, marks }: Log, head: string, prefix: string): CommitLog {
   const commits = [...old.commits];
   const positions = new Map(commits.map(([id], index) => [id, index]));
-  for (const { id, parents, seconds, subject } of entries.toReversed()) {
+  // The number that each mark of the new part gets in the whole. It is negative for a commit that is known already.
+  const renumbered = new Int32Array(entries.length * CHANGES.length).fill(-1);
+  for (let at = entries.length - 1; at >= 0; at -= 1) {
+    const { id, parents, seconds, subject } = entries[at] as LogEntry;
     if (positions.has(id)) continue;
+    for (const change of CHANGES) renumbered[markOf(at, change)] = markOf(commits.length, change);
     positions.set(id, commits.length);
     commits.push([id, parents.flatMap((parent) => positions.get(parent) ?? []), seconds, subject]);
   }
-  // The number that each mark of the new part gets in the whole. It is negative for a commit that is known already.
-  const renumbered = entries.flatMap(({ id }) => {
-    const position = positions.get(id) ?? -1;
-    return CHANGES.map((change) => (position < old.commits.length ? -1 : markOf(position, change)));
-  });
+  const top = positions.get(head);
+  if (top === undefined) throw new Error('the output of git log lacks HEAD');
+  return reachableFrom({ commits, ...withTouches(old, marks, renumbered, prefix) }, top);
+}
 
+function withTouches(
+  old: CommitLog,
+  marks: Log['marks'],
+  renumbered: Int32Array,
+  prefix: string,
+): Omit<CommitLog, 'commits'> {
   const touches = new Map(old.paths.map((path, at) => [path, old.touches[at] ?? '']));
   const spellings = new Map(old.spellings);
   for (const [fromTop, newestFirst] of marks) {
-    if (!fromTop.startsWith(prefix)) continue;
+    const added = fromTop.startsWith(prefix) ? listOf(newestFirst, renumbered) : '';
+    if (added === '') continue;
     const spelling = fromTop.slice(prefix.length);
     const path = composed(spelling);
     if (path !== spelling) spellings.set(path, spelling);
-    const added = newestFirst.map((mark) => renumbered[mark] ?? -1).filter((mark) => mark >= 0);
     const earlier = touches.get(path);
-    if (added.length > 0) touches.set(path, (earlier ? `${earlier},` : '') + added.reverse().join());
+    touches.set(path, earlier ? `${earlier},${added}` : added);
   }
   const paths = [...touches.keys()].sort();
-  const all = { commits, paths, touches: paths.map((path) => touches.get(path) ?? ''), spellings: [...spellings] };
-  const top = positions.get(head);
-  if (top === undefined) throw new Error('the output of git log lacks HEAD');
-  return reachableFrom(all, top);
+  return { paths, touches: paths.map((path) => touches.get(path) ?? ''), spellings: [...spellings] };
+}
+
+function listOf(newestFirst: readonly number[], renumbered: Int32Array): string {
+  const list: number[] = [];
+  for (let at = newestFirst.length - 1; at >= 0; at -= 1) {
+    const mark = renumbered[newestFirst[at] as number] as number;
+    if (mark >= 0) list.push(mark);
+  }
+  return list.join();
 }
 
 /** After an amend, a rebase or a switch of branch, some commits are no longer part of the history. */

@@ -1,4 +1,5 @@
 // The one pass over git's log: what to ask, and how to read the answer.
+import { detached } from '../base/text.ts';
 
 export const CHANGES = ['added', 'modified', 'deleted'] as const;
 export type Change = (typeof CHANGES)[number];
@@ -67,46 +68,39 @@ const HEADER_FIELDS = 4;
 export function parseLog(pieces: Iterable<Buffer>): Log {
   const entries: LogEntry[] = [];
   const byPath = new Map<string, number[]>();
-  let header: string[] | undefined;
-  let mark: number | undefined;
-  let rest: Buffer = Buffer.alloc(0);
+  let rest = '';
   for (const piece of pieces) {
-    const bytes = Buffer.concat([rest, piece]);
-    // One character for each byte, so that positions in the two are the same. A slice of it would keep all of it in
-    // memory, so each field that is kept is decoded by itself.
-    const text = bytes.toString('latin1');
-    let start = 0;
-    for (let end = text.indexOf('\0'); end >= 0; start = end + 1, end = text.indexOf('\0', start)) {
-      if (header) {
-        if (header.push(bytes.toString('utf8', start, end)) < HEADER_FIELDS) continue;
-        entries.push(entryOf(header));
-        header = undefined;
-      } else if (mark !== undefined) {
-        if (!byPath.get(text.slice(start, end))?.push(mark)) byPath.set(bytes.toString('latin1', start, end), [mark]);
-        mark = undefined;
-      } else {
-        while (text[start] === '\n') start += 1;
-        if (text[start] === HEADER) header = [bytes.toString('utf8', start + 1, end)];
-        else if (start < end && entries.length === 0)
-          throw new Error('the output of git log does not start with a commit');
-        else if (start < end) mark = markOf(entries.length - 1, changeOf(text.slice(start, end)));
-      }
-    }
-    rest = bytes.subarray(start);
+    // One character for each byte, so that a piece may end anywhere.
+    const fields = (rest + piece.toString('latin1')).split('\0');
+    rest = fields.slice(readFields(fields, entries, byPath)).join('\0');
   }
-  if (header || mark !== undefined || rest.some((byte) => byte !== 0x0a))
-    throw new Error('the output of git log is cut short');
+  if (/[^\n]/.test(rest)) throw new Error('the output of git log is cut short');
   return { entries, marks: Array.from(byPath, ([path, marks]) => [asUtf8(path), marks]) };
 }
 
-function entryOf([id = '', parents = '', seconds, subject = '']: readonly string[]): LogEntry {
-  return {
-    id,
-    parents: parents.split(' ').filter(Boolean),
-    seconds: Number(seconds) || 0,
-    subject,
-  };
+/** Takes each whole header, and each status with its path. The last field is never whole. Returns how many it took. */
+function readFields(fields: readonly string[], entries: LogEntry[], byPath: Map<string, number[]>): number {
+  for (let at = 0; ;) {
+    const field = (fields[at] ?? '').trimStart();
+    const size = field === '' ? 1 : field[0] === HEADER ? HEADER_FIELDS : 2;
+    if (at + size >= fields.length) return at;
+    if (size === HEADER_FIELDS) entries.push(entryOf(fields.slice(at, at + size)));
+    else if (size === 2) {
+      if (entries.length === 0) throw new Error('the output of git log does not start with a commit');
+      const mark = markOf(entries.length - 1, changeOf(field));
+      const path = fields[at + 1] ?? '';
+      if (!byPath.get(path)?.push(mark)) byPath.set(detached(path), [mark]);
+    }
+    at += size;
+  }
 }
+
+const entryOf = (header: readonly string[]): LogEntry => ({
+  id: detached(header[0]?.trimStart().slice(HEADER.length) ?? ''),
+  parents: header[1] ? detached(header[1]).split(' ') : [],
+  seconds: Number(header[2]) || 0,
+  subject: asUtf8(detached(header[3] ?? '')),
+});
 
 const asUtf8 = (bytewise: string): string =>
   /[\x80-\xff]/.test(bytewise) ? Buffer.from(bytewise, 'latin1').toString() : bytewise;

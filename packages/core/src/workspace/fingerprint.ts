@@ -20,9 +20,9 @@ export async function fingerprintOf(root: string): Promise<Fingerprint | undefin
   try {
     const state = await gitStateOf(root);
     const { head, index, changed, untracked } = state;
-    if (index === '' && untracked.length === 0) return undefined;
+    if (index.length === 0 && untracked.length === 0) return undefined;
     // git does not look at a file that is marked assume-unchanged or skip-worktree.
-    const unwatched = [...`\0${index}`.matchAll(/\0[a-zS] [^\t]*\t([^\0]*)/g)].map(([, path = '']) => path);
+    const unwatched = [...`\0${index.toString()}`.matchAll(/\0[a-zS] [^\t]*\t([^\0]*)/g)].map(([, path = '']) => path);
     const states = [...untracked, ...changed.keys(), ...unwatched].map((path) => [path, stateOf(join(root, path))]);
     return { digest: sha256(JSON.stringify([head, sha256(index), states])), state };
   } catch (error) {

@@ -55,9 +55,14 @@ function treeOf(root: string, state: GitState, { cache }: TreeOptions): Tree {
   const unsearched: string[] = [];
   const unstaged = new Map<string, { kind: EntryKind; id: string }>();
 
-  for (const record of fieldsOf(state.index)) {
+  // One character for each byte. Each path is decoded by itself, since one name beyond ASCII would make every slice of
+  // a common text twice as large, and slower to compare.
+  let end = -1;
+  for (const record of fieldsOf(state.index.toString('latin1'))) {
+    const start = end + 1 + record.indexOf('\t') + 1;
+    end += record.length + 1;
+    const path = state.index.toString('utf8', start, end);
     // The tag is `S` outside a sparse checkout, and in lower case for assume-unchanged.
-    const path = record.slice(record.indexOf('\t') + 1);
     const kind = kindOfMode(record.slice(2, 8));
     const tag = record[0];
     if (kind === 'symlink') symlinks.add(path);
@@ -105,7 +110,7 @@ function treeOf(root: string, state: GitState, { cache }: TreeOptions): Tree {
           .map(composed)
           .filter((path) => files === 'all' || !isDoc(path));
         const stateOf = (path: string): string => source.stampOf?.(path) ?? contentAnswer(() => source.read(path));
-        ids.set(files, sha256(state.index + JSON.stringify(loose.map((path) => [path, stateOf(path)]))));
+        ids.set(files, sha256(sha256(state.index) + JSON.stringify(loose.map((path) => [path, stateOf(path)]))));
       }
       return ids.get(files);
     },

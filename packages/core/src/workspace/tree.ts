@@ -47,7 +47,7 @@ const PLAIN_TEXT = /^[^\0]+$/;
 
 /** Built as they are needed, from the entries alone. */
 interface Indexes {
-  /** All paths in one text, each between two NULs. It is searched many times faster than a list. */
+  /** All paths in one text, each ended by a NUL. It is searched many times faster than a list. */
   joined?: string;
   searches: number;
   byName?: Map<string, string[]>;
@@ -78,7 +78,7 @@ export class Tree {
       const special = paths.filter((path) => source.entries.get(path) !== 'file');
       const symlinks = special.filter((path) => source.entries.get(path) === 'symlink');
       this.#indexes.listing = {
-        id: sha256([paths, special, symlinks].map((list) => list.join('\0')).join('\n')),
+        id: sha256(JSON.stringify([sha256(this.#joined()), special, symlinks])),
         symlinks,
       };
     }
@@ -118,8 +118,12 @@ export class Tree {
       .map((path) => path.slice(stem.length));
   }
 
+  #joined(): string {
+    return (this.#indexes.joined ??= [...this.paths, ''].join('\0'));
+  }
+
   #containing(piece: string): string[] {
-    const joined = (this.#indexes.joined ??= `\0${this.paths.join('\0')}\0`);
+    const joined = this.#joined();
     const found: string[] = [];
     for (let at = joined.indexOf(piece); at >= 0;) {
       const end = joined.indexOf('\0', at);

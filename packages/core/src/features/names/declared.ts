@@ -40,9 +40,6 @@ export function likelyDeclaredIn(text: string, seen?: Set<string>): string[] {
   return names.concat(lists?.match(/[\w$]{4,}(?=\s*,)/g) ?? []);
 }
 
-/** A copy of a name. A slice would keep the text of its whole file in memory. */
-export const detached = (name: string): string => ` ${name}`.slice(1);
-
 /** Only ASCII names are checked, so a byte can stand for a character, which is much faster than decoding. */
 export function asciiOf(bytes: Buffer): string {
   const text = bytes.toString('latin1').replace(/^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)/, '');

@@ -1,5 +1,6 @@
 // The names that the source once declared. Reading every commit takes many seconds, so a sample of them is read.
 import { batchesOf, compareText } from '../../base/collections.ts';
+import { detached } from '../../base/text.ts';
 import type { Context } from '../../context/context.ts';
 import { readBlobs, visitBlobs } from '../../git/blobs.ts';
 import { fieldsOf, GitError, longOutputOf } from '../../git/git.ts';
@@ -9,7 +10,7 @@ import { historyStatus } from '../../history/status.ts';
 import { changedSince } from '../../workspace/commit-tree.ts';
 import { composed } from '../../workspace/listing.ts';
 import { memoized } from '../../workspace/memoized.ts';
-import { asciiOf, detached, LARGEST_SOURCE, likelyDeclaredIn } from './declared.ts';
+import { asciiOf, LARGEST_SOURCE, likelyDeclaredIn } from './declared.ts';
 import { Shelf } from './kept.ts';
 import { isOwnSource, sourceState } from './sources.ts';
 

@@ -1,12 +1,12 @@
 // The names that the source has now.
 import { isDoc, nameOf } from '../../base/paths.ts';
-import { isBinary } from '../../base/text.ts';
+import { detached, isBinary } from '../../base/text.ts';
 import { AGENT_FILES } from '../../checks/subjects.ts';
 import type { Context } from '../../context/context.ts';
 import { batched } from '../../history/batch.ts';
 import { memoized } from '../../workspace/memoized.ts';
 import type { Tree } from '../../workspace/tree.ts';
-import { asciiOf, detached, LARGEST_SOURCE, likelyDeclaredIn } from './declared.ts';
+import { asciiOf, LARGEST_SOURCE, likelyDeclaredIn } from './declared.ts';
 import { Shelf } from './kept.ts';
 import { NearMisses } from './near-miss.ts';
 import { bytesIn, sourcesIn, sourceState } from './sources.ts';
