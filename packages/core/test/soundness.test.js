@@ -1,6 +1,7 @@
 // No false green: after any edit, what a cache or `nx affected` would leave alone has the verdict that it had.
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import picomatch from 'picomatch';
 import { expect, test } from 'vitest';
 import { editExamples, fillWithExamples } from '../../../tools/testing/random-examples.js';
@@ -15,6 +16,7 @@ import { check, openSession, UsageError } from '../src/api/index.ts';
 import { FEATURES } from '../src/engine/registry.ts';
 import { ResultStore } from '../src/engine/store/index.ts';
 import { runChecks } from '../src/engine/run.ts';
+import { createNodes } from '../../nx/src/plugin.ts';
 import { listTasks, runTask } from '../../nx/src/tasks/tasks.ts';
 import { ownerOf } from '../src/workspace/projects.ts';
 import { walkTree } from '../src/workspace/walk.ts';
@@ -188,3 +190,28 @@ test(
     }
   },
 );
+
+test("the plugin's kept graph equals one that is inferred anew", { timeout: 600_000 * SCALE }, async () => {
+  for (let seed = 2001; seed <= 2000 + SCALE; seed += 1) {
+    const random = seeded(seed);
+    const repo = repository();
+    repo.write({ '.git/info/exclude': 'node_modules\n' });
+    fillAtRandom(repo.root, random);
+    repo.commit();
+    const [cache, aside] = ['nx-stale', 'aside'].map((name) => path.join(repo.root, '.git', name));
+    const infer = () => createNodes[1](['nx.json'], undefined, { workspaceRoot: repo.root, nxJsonConfiguration: {} });
+    await infer();
+    for (let step = 1; step <= 30; step += 1) {
+      const where = `seed ${seed}, step ${step}: ${editAtRandom(repo.root, random)}`;
+      // The command shares the store, and may be the first to see an edit.
+      if (random.chance(0.3)) await check({ root: repo.root, git: false, only: CACHED_CHECKS }).catch(() => {});
+      // The graph is kept only when its files are older than the clock's last tick.
+      await setTimeout(30);
+      const kept = await infer();
+      fs.renameSync(cache, aside);
+      expect(kept, where).toEqual(await infer());
+      fs.rmSync(cache, { recursive: true, force: true });
+      fs.renameSync(aside, cache);
+    }
+  }
+});

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { json, lines, repository, repositoryAt, temporaryFolder } from '../../../tools/testing/repository.js';
+import { check } from '../../core/src/api/index.ts';
 import { excludedTest, namesTarget } from '../src/command-line.ts';
 import { digestVariable, GUARD_VARIABLE } from '../src/digests.ts';
 import { hostOf } from '../src/inference/host.ts';
@@ -170,6 +172,29 @@ describe('the kept result', () => {
     }
     repo.write({ 'packages/b/README.md': '# B' });
     expect(Object.keys(await infer(repo))).toContain('packages/b');
+  });
+
+  test.each([
+    ['the plugin', () => {}],
+    ['the command', (root) => check({ root })],
+  ])('follows a name to another file of its package, when %s is the first to see that', async (_who, before) => {
+    const entry = (file) => ({ 'packages/b/index.ts': `export * from './${file}.ts';` });
+    const repo = repository({
+      ...FILES,
+      ...entry('one'),
+      'nx-stale.json': json({ only: ['imports'] }),
+      'packages/a/README.md': lines('```ts', "import { pay } from 'b';", '```'),
+      'packages/b/package.json': json({ name: 'b', exports: './index.ts' }),
+      'packages/b/one.ts': 'export const pay = 1;',
+      'packages/b/two.ts': 'export const pay = 1;',
+    });
+    const sources = async () => JSON.stringify(await infer(repo)).match(/(?<=packages\/b\/)(?:one|two)/g);
+    // The graph is kept only when its files are older than the clock's last tick.
+    await setTimeout(30);
+    expect(await sources()).toEqual(['one']);
+    repo.write(entry('two'));
+    await before(repo.root);
+    expect(await sources()).toEqual(['two']);
   });
 
   test('is not needed: a corrupt one is a miss, and outside git there is none', async () => {

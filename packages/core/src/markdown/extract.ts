@@ -11,8 +11,8 @@ const URL_ATTRIBUTES = new Set(['href', 'src', 'srcset', 'poster', 'to']);
 const COMMENT =
   /^(?:<!--|\{\s*\/\*)\s*(?:(nx-stale-ignore-next-line)\b|from:[ \t]*(\S[^\r\n]*?#L\d\S*?)[ \t]*(?:-->|\*\/))/d;
 
-/** An attribute, a heading or one of our comments. Other HTML needs no tokenizer, which is slow to load. */
-const MAY_HOLD_FACTS = /=|<h[1-6]|nx-stale-ignore|from:/i;
+/** An attribute that we read, a heading or one of our comments. Other HTML needs no tokenizer, which is slow to load. */
+const MAY_HOLD_FACTS = /(?:href|src|srcset|poster|to|id|name)\s*=|<h[1-6]|nx-stale-ignore|from:/i;
 
 /** A scheme has two letters or more, so that `C:\notes.md` is not taken for one. */
 const isExternal = (url: string): boolean => /^(?:[a-z][a-z0-9+.-]+:|\/\/)/i.test(url);

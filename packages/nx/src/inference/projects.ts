@@ -6,6 +6,7 @@ import { sha256 } from '#core/base/hashes.ts';
 import { childOf, dirOf } from '#core/base/paths.ts';
 import { keptOrComputed } from '#core/engine/kept.ts';
 import { isHermetic, type RunContext, saveCaches } from '#core/engine/open.ts';
+import { selectedChecks } from '#core/engine/registry.ts';
 import { allProjects, type Project, WORKSPACE_PROJECT } from '#core/workspace/projects.ts';
 import { type QuestionRecord, reachOf } from '#core/workspace/record.ts';
 import type { Workspace } from '#core/workspace/workspace.ts';
@@ -44,40 +45,60 @@ export async function projectsOf(
   // Any change selects `workspace-docs`, so it needs no run to find its inputs.
   const tasks = options.tasks === 'workspace' ? [] : await listTasks(context);
   const layout = { ...options, host, cache: isHermetic(context) };
-  const common = commonRecords(context, tasks);
+  const owned = tasks.filter((task): task is OwnedTask => task.project !== undefined);
   const { value: names } = await keptOrComputed(context, 'project names', () =>
     allProjects(workspace).map(({ name }) => name),
   );
-  const runs: Run[] = [];
-  for (const task of tasks) {
-    const { project, generators } = task;
-    if (!project) continue;
-    if (!generators) refuse(overrideInProject(workspace, project.root, host, options.targetName));
-    const result = await runTask(context, task, { inputsOnly: true });
-    runs.push({ ...task, project, result, place: generators ? undefined : asNxKnowsIt(workspace, project) });
-  }
-  saveCaches(context);
+  const run = (task: OwnedTask): Promise<TaskResult> => {
+    if (!task.generators) refuse(overrideInProject(workspace, task.project.root, host, options.targetName));
+    return runTask(context, task, { inputsOnly: true });
+  };
 
   // Inputs follow from which questions were asked, and most edits change only the answers.
-  const asked = [common, ...runs.map(({ result }) => result.records)].map(questionsIn);
-  const about = runs.map(({ project, hasNested, place }) => [project, hasNested, place]);
+  const asked = [await questionsOf(context, [layout, tasks], async () => commonRecords(context, tasks))];
+  for (const task of owned)
+    asked.push(await questionsOf(context, [layout, task], async () => (await run(task)).records));
+  saveCaches(context);
+  const places = owned.map(({ project, generators }) => (generators ? undefined : asNxKnowsIt(workspace, project)));
+  const about = owned.map(({ project, hasNested }) => [project, hasNested]);
   const basis = sha256(
-    JSON.stringify([workspace.tree.listingId(), layout, subjectGlobs(context), names, about, asked]),
+    JSON.stringify([workspace.tree.listingId(), layout, subjectGlobs(context), names, about, places, asked]),
   );
   if (last?.basis === basis) return last;
-  return { basis, projects: nodesOf(context, runs, { layout, names, common: commonPatterns(context, common) }) };
+
+  const runs: Run[] = [];
+  for (const [at, task] of owned.entries()) runs.push({ ...task, result: await run(task), place: places[at] });
+  const common = commonPatterns(context, commonRecords(context, tasks));
+  return { basis, projects: nodesOf(context, runs, { layout, names, common }) };
 }
 
-interface Run extends Task {
+interface OwnedTask extends Task {
   project: Project;
+}
+
+interface Run extends OwnedTask {
   result: TaskResult;
   /** Undefined for a generator's task. */
   place: ReturnType<typeof asNxKnowsIt> | undefined;
 }
 
-function questionsIn(records: readonly QuestionRecord[]): string[] {
-  const { direct, indirect } = reachOf(records);
-  return [direct.keys, indirect.keys, indirect.patterns].map((texts) => sha256([...texts].sort().join('\n')));
+/** A hash of the questions that some work asks. It is stored, so an edit runs only the tasks that read the file. */
+async function questionsOf(
+  context: RunContext,
+  about: unknown,
+  work: () => Promise<readonly QuestionRecord[]>,
+): Promise<string> {
+  const { workspace, store } = context;
+  const key = `questions of ${sha256(JSON.stringify([about, selectedChecks(context)]))}`;
+  store?.dropIfTouched(key);
+  const { value } = await keptOrComputed(context, key, async () => {
+    workspace.noteListing();
+    const records = await work();
+    for (const record of records) workspace.include(record);
+    const { direct, indirect } = reachOf(records);
+    return sha256(JSON.stringify([direct.keys, indirect.keys, indirect.patterns].map((texts) => [...texts].sort())));
+  });
+  return value;
 }
 
 function nodesOf(

@@ -102,9 +102,20 @@ export class ResultStore {
     const entry = this.#entries.get(key);
     if (!entry) return undefined;
     if (this.holds(context, entry.node)) return { value: entry.value as T, record: entry.node };
-    this.#entries.delete(key);
-    this.#changes?.keys.add(key);
+    this.#drop(key);
     return undefined;
+  }
+
+  /**
+   * For a value that depends on which questions lie behind the narrow ones too. It is dropped once any of those has
+   * another answer, so that `get` does not find it.
+   */
+  dropIfTouched(key: string): void {
+    if (this.#entries.get(key)?.node.state !== 'current') this.#drop(key);
+  }
+
+  #drop(key: string): void {
+    if (this.#entries.delete(key)) this.#changes?.keys.add(key);
   }
 
   /** Whether the answers on a record still hold. It must be one that this store gave, in this `generation`. */

@@ -66,7 +66,7 @@ function differByOneWord(a: readonly string[], b: readonly string[]): boolean {
 }
 
 /** A run after a small edit asks about a few names, and a few scans are cheaper than an index of all. */
-const MOST_SCANS = 8;
+const MOST_SCANS = 3;
 
 export class NearMisses {
   readonly #declared: readonly string[];

@@ -16,7 +16,7 @@ interface Answer {
 }
 
 /** Go collects garbage less often while memory is plentiful, which saves much of its time. The limit is a soft one. */
-const GO_SETTINGS = { GOGC: '400', GOMEMLIMIT: '448MiB' };
+const GO_SETTINGS = { GOGC: '800', GOMEMLIMIT: '512MiB' };
 
 export class CompilerProcess implements AsyncTransport {
   readonly #child: ChildProcessWithoutNullStreams;
