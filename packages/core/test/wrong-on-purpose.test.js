@@ -24,12 +24,15 @@ test('whole docs', async () => {
     'docs/migrating-to-v2.md': '',
     'docs/plans/coupons.md': '',
     'docs/four.md': '# Pay\n\n> These Shop v4 docs are no longer maintained.\n',
+    'docs/seven.md': '# Pay\n\nThe examples on this page are kept for historical reference only.\n',
+    'archive/old-plugin/README.md': '',
     'docs/five.md': '# Upgrading from v4 to v5\n',
     'docs/six.md': '---\ntitle: "RFC: Coupons"\n---\n',
   };
   const checked = {
     'apps/blog/README.md': '',
     'apps/v4/AGENTS.md': '',
+    'packages/archive/README.md': '',
     'docs/migrations.md': '',
     'docs/planet.md': '',
     'docs/versions/a.md': '',

@@ -206,6 +206,8 @@ function entryFrom(place: Place, given: readonly Target[], isListed: boolean): E
   };
 }
 
+const isFormat = (word: string): boolean => /^(?:d|esm?|cjs|umd|min)$/.test(word);
+
 function sourcesOfTarget(place: Place, path: string, stated: string[], isListed: boolean): string[] {
   const { workspace, dir, specifier, subpath } = place;
   const present = filesAt(workspace, path);
@@ -216,8 +218,9 @@ function sourcesOfTarget(place: Place, path: string, stated: string[], isListed:
   const sole = subpath === '.' ? soleBundlerEntry(workspace, dir, path) : [];
   const files = [...stated, ...aliasedFiles(workspace, rootTsconfig(workspace), specifier), ...mirrored, ...sole];
   if (files.length > 0 || !isListed) return files;
-  // A bundle is often named after its package, as in `dist/acme-cart.esm.js` and `dist/acme-cart-tax.js`.
+  // A bundle is often named after its package, as in `dist/acme-cart.esm.js` and `dist/acme.cart.tax.js`.
   const bundle = nameOf(splitSpecifier(specifier).name) + subpath.slice(1).replaceAll('/', '-');
-  const isNamedSo = nameOf(path).split('.')[0]?.endsWith(bundle);
+  const words = nameOf(path).split('.').slice(0, -1);
+  const isNamedSo = [words[0], words.filter((word) => !isFormat(word)).join('-')].some((it) => it?.endsWith(bundle));
   return isNamedSo ? filesAt(workspace, joinPath(dir, 'src', subpath === '.' ? 'index' : subpath)) : [];
 }

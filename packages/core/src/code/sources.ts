@@ -9,7 +9,7 @@ import { isScript } from './parse.ts';
 import { tsconfigAt } from './tsconfig.ts';
 
 const OUTPUT_FOLDER =
-  /^\.?(?:dist|build|lib|out|output|types|typings|dts|esm?\d*|fesm\d*|cjs|mjs|umd|commonjs)(?:[-_.][\w.-]+)?$/;
+  /^[._]?(?:dist|build|lib|out|output|types|typings|dts|esm?\d*|fesm\d*|cjs|mjs|umd|commonjs)(?:[-_.][\w.-]+)?$/;
 const FORMAT_FOLDER = /^(?:modern|legacy|module|node|browser|development|production|dev|prod|src)$/;
 const SOURCE_FOLDERS = ['src', 'src/lib', 'source', 'lib', '.'];
 const BUNDLER = /^\s*(?:npx )?(?:esbuild|bun build|rollup|rolldown|swc|babel|microbundle) /;

@@ -50,6 +50,7 @@ const CASES = {
     { 'src/index.ts': "export * from '#b';", 'src/b.ts': exporting('b') },
     { exports: './dist/index.js', imports: { '#b': './dist/b.js' } },
   ],
+  'output folders with an underscore': ['', 'a', { 'index.ts': exporting('a') }, { exports: './_esm/index.js' }],
   'a syntax error': ['', '…', ...source('export const = ;')],
   'a BOM and CRLF': ['', 'a', ...source('\uFEFFexport const a = 1;\r\n')],
   'UTF-16': ['', 'a', ...source(Buffer.from('\uFEFFexport const a = 1;', 'utf16le'))],
@@ -216,6 +217,14 @@ async function open(...sets) {
   };
   return { context, entryOf, told };
 }
+
+test('a bundle that is named after its package and subpath, with dots or dashes, is built from their source', async () => {
+  const exports = { '.': './dist/acme.cart.d.mts', './tax': './dist/acme-cart-tax.esm.js', './x': './dist/acme.y.js' };
+  const files = { ...A, 'src/tax.ts': exporting('tax'), 'src/x.ts': exporting('x') };
+  const { told } = await open(library('cart', files, { exports }));
+  expect(['', '/tax'].map((subpath) => told(`@acme/cart${subpath}`))).toEqual(['a', 'tax']);
+  expect(told('@acme/cart/x')).not.toBe('x');
+});
 
 test('an entry point is traced to its source, and its list is complete only where that is certain', async () => {
   const rows = Object.entries(CASES);

@@ -210,6 +210,29 @@ test("the doc's project, imports and path settle which package a name is from", 
   );
 });
 
+test("in an adapter's section, a name is that adapter's", () => {
+  const adapter = (name, parameters) =>
+    library(
+      name,
+      { 'src/index.ts': `export declare function useCart(${parameters}): void;` },
+      { exports: './dist/index.js' },
+    );
+  const imports = ['react', 'vue'].map((name) => ts(`import { useCart } from '@acme/${name}';`));
+  const tab = (label, code) => lines(`<TabItem value="${label}">`, '', ts(code), '</TabItem>');
+  const page = (...tabs) =>
+    [...imports, lines('<Tabs groupId="framework">', '<Icon name="vue" />'), ...tabs, '</Tabs>'].join('\n');
+  return expectOfDocs(
+    {
+      right: [page(tab('React', 'useCart(1);'), tab('vue', 'useCart(1, 2);')), ''],
+      wrong: [page(tab('react', 'useCart(1, 2);')), 'useCart'],
+      'a label of no package': [page(tab('other', 'useCart(1, 2);')), ''],
+    },
+    words,
+    adapter('react', 'a: number'),
+    adapter('vue', 'a: number, b: number'),
+  );
+});
+
 test('a member that a plugin adds is no fault, except in the doc of a package that does not bring the plugin', () => {
   const source =
     "import '@acme/cart';\ndeclare module '@acme/cart' {\n  interface BasketOptions { coupon?: string }\n  interface Basket extends Gifts {}\n}\ninterface Gifts { wrap(): void }\n";
@@ -238,6 +261,77 @@ test("a member of another package's variant of a class is no fault", () => {
     { exports: './dist/index.js', peerDependencies: { '@acme/cart': '*' } },
   );
   return expectOfDocs({ variant: [ts(IMPORT, BASKET, 'basket.query(); basket.sum();'), 'sum'] }, words, sql);
+});
+
+describe('members and overloads that the types do not show', () => {
+  const source = lines(
+    "import type Server from 'server';",
+    'export interface Generated {}',
+    'interface Plain { user: { id: string } }',
+    'type Types = keyof Generated extends never ? Plain : Generated & Omit<Plain, keyof Generated>;',
+    "type User = Types['user'];",
+    'export declare function who(): { session?: 1 } & User;',
+    "export declare function plain(): Plain['user'];",
+    'export class Pool { constructor(names: string[]) { for (const name of names) this[name] = 1; } close() {} }',
+    'interface Features {',
+    '  sort: {',
+    '    getSortedRows(): void;',
+    '  };',
+    '}',
+    'export declare function grid<F>(features: F): { getRows(): void } & (F extends 1 ? Features[F] : {});',
+    'export declare function join(binding: Server): { id: string };',
+    'export declare function join(url: string): { id: string; address: string };',
+    "export declare function app(): Omit<Server, 'listen'> & { use(path: string, service: object): void };",
+    'export declare function viewer(options: Partial<unknown> & { route?: string }): void;',
+    'export declare function field(options: { schema?: string[] } & { schema?: { uri: string } }): void;',
+    'export declare function keep(options: { store: () => void }): void;',
+    'export default class Sizes { static of() {} }',
+  );
+  const KIT = library('kit', { 'src/index.ts': source }, { exports: './dist/index.js', dependencies: { server: '1' } });
+  const docs = (cases) =>
+    Object.fromEntries(
+      Object.entries(cases).map(([name, [code, told]]) => [
+        name,
+        [ts("import * as kit from '@acme/kit';", code), told],
+      ]),
+    );
+
+  test('are no fault', () =>
+    expectOfDocs(
+      docs({
+        'of a type that the reader registers': ['kit.who().roles;', ''],
+        'that a class gives itself': ['new kit.Pool([]).hello();', ''],
+        'of a feature that the reader may choose': ['kit.grid({}).getSortedRows();', ''],
+        'of an overload that an unresolved one hides': ["kit.join('url').address;", ''],
+        'of an unresolved part': ['kit.app().use(middleware);', ''],
+        'of a type that was left blank': ["kit.viewer({ theme: 'dark' });", ''],
+        'of one of two declarations': ["kit.field({ schema: { uri: 'a' } });", ''],
+        'that a comment stands for': ['kit.keep({ store: { /* ... */ } });', ''],
+        'of a compiled module': ["import Sizes from '@acme/kit';\nnew Sizes.default();", ''],
+      }),
+      words,
+      KIT,
+    ));
+
+  test('leave their neighbours to be found', () =>
+    expectOfDocs(
+      docs({
+        'a type that is the same for everyone': ['kit.plain().roles;', 'roles'],
+        'a slip in a class that adds to itself': ['new kit.Pool([]).clsoe();', 'clsoe'],
+        'a slip beside a feature': ['kit.grid({}).getRow();', 'getRow'],
+        'a member of no overload': ["kit.join('url').port;", 'port'],
+        'a real object for a function': ['kit.keep({ store: { id: 1 } });', '{ id: 1 }'],
+      }),
+      words,
+      KIT,
+    ));
+
+  test("a default export goes by the example's name for it", () =>
+    expectOfDocs(
+      docs({ class: ["import Sizes from '@acme/kit';\nSizes.inBytes();", 'Sizes has no member inBytes'] }),
+      ({ findings }) => findings.map(({ evidence }) => evidence.replace(/ \(.*/, '')),
+      KIT,
+    ));
 });
 
 test('installed types find more, and their absence is said', async () => {

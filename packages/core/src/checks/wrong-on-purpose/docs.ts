@@ -34,6 +34,8 @@ export function reasonInPath(file: string): string | undefined {
   const folders = foldersOf(file);
   const name = nameOf(file);
   if (isRecordOfThePast(file) || NEWS_NAME.test(name)) return PAST;
+  // `packages/archive` may be alive, but an archive at the top holds what has been retired, with its READMEs.
+  if (/^_?archived?\/.+\//i.test(file)) return PAST;
   // Agents follow their instructions in `apps/v4` and `packages/upgrade` as anywhere else.
   if (/^(?:AGENTS|CLAUDE|GEMINI|CONTRIBUTING)\.md$/.test(name) && !folders.includes('versioned_docs')) return undefined;
   if (/^(?:old|legacy)\./i.test(name) || folders.some((folder) => VERSION.test(folder))) return OLD_VERSION;
@@ -60,7 +62,7 @@ export function reasonInTitle({ frontMatter = '', headings: [first] }: Doc): str
 }
 
 const BANNER =
-  /\b(?:these|this) (?:\S+ ){0,3}(?:docs|documentation|page|guide|document) (?:is|are) (?:no longer (?:maintained|updated)|outdated|out of date|archived|for (?:an? |the )?(?:old|older|previous|legacy)\b)/i;
+  /\b(?:these|this) (?:\S+ ){0,3}(?:docs|documentation|page|guide|document) (?:is|are) (?:no longer (?:maintained|updated)|outdated|out of date|archived|for (?:an? |the )?(?:old|older|previous|legacy)\b)|\b(?:page|guide|document) (?:is|are) (?:kept|retained|preserved) (?:\w+ )?for historical\b/i;
 
 /** A notice at the top of a doc says that nobody keeps it up to date. */
 export const reasonInBanner = (start: string): string | undefined =>

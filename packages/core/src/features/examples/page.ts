@@ -7,6 +7,7 @@ import { languageOf } from '../../markdown/fences.ts';
 import { memoized } from '../../workspace/memoized.ts';
 import { fragmentOf } from './fragment.ts';
 import { Reader } from './reader.ts';
+import { labelsAround } from './sections.ts';
 import { type Unit, unitOf } from './unit.ts';
 
 export interface Page {
@@ -31,7 +32,7 @@ export function pageOf(context: Context, file: string, fences: readonly Fence[])
   const fragments = context.parsed.derive('fragments', Buffer.from(JSON.stringify(texts)), () =>
     texts.map(([text, isJavaScript]) => fragmentOf(text, isJavaScript)),
   );
-  const reader = new Reader(context, file, fragments);
+  const reader = new Reader(context, file, fragments, labelsAround(context.workspace.text(file) ?? '', fences));
   const reasons = fences.map((fence, index) => reader.read(fence, index));
   const { examples, specifiers } = reader;
   if (examples.length === 0) return { fences, reasons };

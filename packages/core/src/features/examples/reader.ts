@@ -7,6 +7,7 @@ import type { Fragment } from './fragment.ts';
 import { guesser } from './free-names.ts';
 import { PLATFORM } from './globals.ts';
 import type { Import } from './names.ts';
+import { inSection } from './sections.ts';
 import { entryFileOf } from './sources.ts';
 import { type Example, EXAMPLE_PREFIX, isReadersModule, UNKNOWN } from './unit.ts';
 
@@ -33,6 +34,8 @@ export class Reader {
   readonly #context: Context;
   readonly #file: string;
   readonly #fragments: readonly Fragment[];
+  /** Of the section around each fence. */
+  readonly #labels: readonly string[][];
   readonly #scopes = new Map<string | undefined, Scope>();
   /** The imports so far of each file that the fences show. They come before those of other files. */
   readonly #importsByTitle = new Map<string | undefined, Scope>();
@@ -48,7 +51,8 @@ export class Reader {
   /** Specifiers, with the latest last. */
   readonly #importedSoFar = new Set<string>();
 
-  constructor(context: Context, file: string, fragments: readonly Fragment[]) {
+  constructor(context: Context, file: string, fragments: readonly Fragment[], labels: readonly string[][]) {
+    this.#labels = labels;
     this.#context = context;
     this.#file = file;
     this.#fragments = fragments;
@@ -114,7 +118,7 @@ export class Reader {
     if (!syntax) return 'it does not parse as TypeScript or JavaScript';
     const own = new Set([...fragment.bound, ...imports.map(({ local }) => local)]);
     const guessed: string[] = [];
-    const supplied = fragment.used.flatMap((name) => {
+    const meanings = fragment.used.flatMap((name) => {
       if (own.has(name)) return [];
       if (scope.has(name)) return scope.get(name) ?? [];
       if (this.#bound.has(name)) return [];
@@ -122,6 +126,7 @@ export class Reader {
       if (meant) guessed.push(name);
       return meant ?? [];
     });
+    const supplied = meanings.map((it) => inSection(this.#context, it, this.#labels[index] ?? []));
     const loaded = [...specifiers, ...supplied.map(({ from }) => from)];
     if (!loaded.some(this.#isOurs)) return 'it uses no workspace package whose source is known';
     const exempt = whyFenceIsExempt(this.#context, this.#file, fence);

@@ -4,7 +4,7 @@ import { SignatureKind, SyntaxKind } from '../compiler/typescript-api.ts';
 import type { ast, Signature } from '../compiler/typescript-api.ts';
 import { PLACEHOLDER } from '../fragment.ts';
 import type { Fault } from '../verdict.ts';
-import { type Call, firstNameIn, isElement, lastNameIn, type Site, spanOf, wordOf } from './site.ts';
+import { type Call, firstNameIn, isAccess, isElement, lastNameIn, type Site, spanOf, wordOf } from './site.ts';
 import { isReaders, isUnsettled, mapAll, nodeOf, placeOf, TRUST, workspaceFileOf } from './types.ts';
 
 export const calleeOf = (call: Call | ast.JsxOpeningElement): ast.Node =>
@@ -24,7 +24,17 @@ export async function signaturesOf(site: Site, call: Call | ast.JsxOpeningElemen
   if (symbol && isReaders(symbol)) return [];
   // An interface may inherit more overloads from something that is unresolved.
   if (type.isTypeReference() && (await site.types.trustIn(type)) === TRUST.open) return [];
+  if (isAccess(callee) && (await hasLostPart(site, callee.expression))) return [];
   return signatures.length === 0 && isElement(call) ? type.getConstructSignatures() : signatures;
+}
+
+/** `Omit<Koa, 'listen'> & App` takes any key where Koa is unresolved, and each method may lack Koa's overloads. */
+async function hasLostPart({ types: { checker } }: Site, object: ast.Node): Promise<boolean> {
+  const type = await checker.getTypeAtLocation(object);
+  const mapped = type.isIntersectionType()
+    ? (await type.getTypes()).filter((it) => it.isObjectType() && it.isMappedType())
+    : [];
+  return (await mapAll(mapped, (it) => it.getStringIndexType())).some((it) => it && isUnsettled(it));
 }
 
 const isInBranch = ({ parent }: ast.Node): boolean =>

@@ -3,7 +3,7 @@
 import { SymbolFlags, SyntaxKind } from '../compiler/typescript-api.ts';
 import type { ast, Symbol } from '../compiler/typescript-api.ts';
 import { wordOf } from './site.ts';
-import { isOurs, mapAll, nodeOf, type Types } from './types.ts';
+import { invitesAdditions, isOurs, mapAll, nodeOf, type Types } from './types.ts';
 
 /** How likely it is that the member exists after all. */
 export const CHANCE = {
@@ -23,6 +23,7 @@ type Bindings = ReadonlyMap<ast.Node, { node: ast.Node; bindings: Bindings }>;
 
 /** Types can refer to each other without end. */
 const MOST_STEPS = 600;
+const DEEPEST_ALIAS = 2;
 
 /** The platform's helpers whose members are those of their first argument. */
 const FILTERS = new Set(['Omit', 'Pick', 'Exclude', 'Extract']);
@@ -136,17 +137,33 @@ export class DeclaredTypes {
     return this.chanceIn(type, inner, [...within, declaration]);
   }
 
-  /** A type that is worked out from no type parameter is the same for everyone, so the checker's result holds. */
+  /**
+   * A type that is worked out from no type parameter, and from no interface that the reader fills, is the same for
+   * everyone. The checker's result then holds.
+   */
   async #chanceInComputed(node: ast.Node, bindings: Bindings): Promise<Chance> {
     if (++this.#steps > MOST_STEPS) return CHANCE.unknown;
     for (const { typeName } of referencesIn(node)) {
       const symbol = await this.#types.symbolAt(typeName);
-      if (!symbol || symbol.declarations.length === 0) return CHANCE.unknown;
+      if (!symbol || symbol.declarations.length === 0 || (await this.#isRegistry(symbol))) return CHANCE.unknown;
       if (!(symbol.flags & SymbolFlags.TypeParameter)) continue;
       const bound = bindings.get((await typeDeclarationOf(symbol)) ?? node);
       if (!bound || (await this.#chanceInComputed(bound.node, bound.bindings))) return CHANCE.unknown;
     }
     return CHANCE.none;
+  }
+
+  /** An interface in which readers register their own types, or an alias that is worked out from one. */
+  async #isRegistry(symbol: Symbol, depth = 0): Promise<boolean> {
+    const isNamedType = isOurs(symbol) && symbol.flags & (SymbolFlags.Interface | SymbolFlags.TypeAlias);
+    const declaration = isNamedType && depth <= DEEPEST_ALIAS ? await typeDeclarationOf(symbol) : undefined;
+    if (!declaration || symbol.flags & SymbolFlags.Interface)
+      return declaration !== undefined && invitesAdditions(declaration);
+    const { type } = declaration as ast.TypeAliasDeclaration;
+    // The type of one member says nothing of which members there are.
+    const isMemberList = (node: ast.Node): boolean => node.kind === SyntaxKind.TypeLiteral;
+    const symbols = await mapAll(referencesIn(type, isMemberList), ({ typeName }) => this.#types.symbolAt(typeName));
+    return (await mapAll(symbols, async (it) => it && this.#isRegistry(it, depth + 1))).some(Boolean);
   }
 
   async #isFreeParameter(node: ast.Node, bindings: Bindings): Promise<boolean> {
@@ -164,8 +181,8 @@ export const typeDeclarationOf = ({ declarations }: Symbol): Promise<ast.Node | 
     declarations.find(({ kind }) => kind !== SyntaxKind.VariableDeclaration && kind !== SyntaxKind.FunctionDeclaration),
   );
 
-function referencesIn(node: ast.Node): ast.TypeReferenceNode[] {
+function referencesIn(node: ast.Node, isLeftOut?: (node: ast.Node) => boolean): ast.TypeReferenceNode[] {
   const found = node.kind === SyntaxKind.TypeReference ? [node as ast.TypeReferenceNode] : [];
-  node.forEachChild((child) => void found.push(...referencesIn(child)));
+  if (!isLeftOut?.(node)) node.forEachChild((child) => void found.push(...referencesIn(child, isLeftOut)));
   return found;
 }

@@ -15,6 +15,8 @@ export async function memberFaultAt(site: Site, node: ast.Node): Promise<Fault |
   const isPattern = parent.kind === SyntaxKind.BindingElement;
   const object = isAccess(parent) ? parent.expression : isPattern ? parent.parent : undefined;
   if (name === undefined || !object || example.doubled.includes(firstNameIn(object) ?? '')) return undefined;
+  // An ES module that imports a compiled CommonJS one does need `.default`.
+  if (name === 'default') return undefined;
   const type = await types.checker.getTypeAtLocation(object);
   const alternatives = (await types.alternativesOf(type)).filter(({ flags }) => !(flags & TypeFlags.Nullable));
   if (alternatives.some(isPrimitive)) return undefined;

@@ -30,12 +30,17 @@ const PRIMITIVES: [TypeFlags, string][] = [
 const primitiveKindOf = ({ flags }: Type): string | undefined => PRIMITIVES.find(([it]) => flags & it)?.[1];
 
 /** `anything` where it cannot be told, and undefined for `undefined` and its like. */
-async function kindOf({ types }: Site, type: Type): Promise<string | undefined> {
+async function kindOf(site: Site, type: Type): Promise<string | undefined> {
+  const { types } = site;
   if (isPrimitive(type)) return primitiveKindOf(type);
   if (isUnsettled(type)) return 'anything';
   if (type.isIntersectionType()) {
-    const branded = (await type.getTypes()).find(isPrimitive);
+    const parts = await type.getTypes();
+    const branded = parts.find(isPrimitive);
     if (branded) return primitiveKindOf(branded);
+    // Two declarations of one option disagree, and the doc may follow either.
+    const kinds = await mapAll(parts, (part) => kindOf(site, part));
+    if (kinds.includes('an array') && kinds.some((it) => it !== 'an array')) return 'anything';
   }
   if (await types.checker.isArrayLikeType(type)) return 'an array';
   if ((await type.getCallSignatures()).length > 0) return 'a function';
@@ -47,6 +52,7 @@ const listed = (words: readonly string[]): string =>
   words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} or ${words.at(-1)}`;
 
 const MOST_CHOICES = 6;
+const COMMENT = /\/\*[^]*?\*\/|(?<=\s)\/\/.*/g;
 
 /** `place` names what takes the value: an option, or a function. */
 export async function mismatchAt(
@@ -58,8 +64,9 @@ export async function mismatchAt(
   const { checker } = site.types;
   const isVariable = value.kind === SyntaxKind.Identifier && !site.example.doubled.includes(value.getText());
   if (!WRITTEN.has(value.kind) && !isVariable) return undefined;
-  // Dots in a string, or nothing at all in brackets, stand for the reader's own value.
-  if (/^(?:['"`](?:\.{3}|_|___|<.*>)?['"`]|\{[\s_]*\}|\[[\s_]*\])$/.test(value.getText())) return undefined;
+  // Dots in a string, or no more than a comment in brackets, stand for the reader's own value.
+  if (/^(?:['"`](?:\.{3}|_|___|<.*>)?['"`]|\{[\s_]*\}|\[[\s_]*\])$/.test(value.getText().replace(COMMENT, '')))
+    return undefined;
   const given = await checker.getTypeAtLocation(value);
   const kind = WRITTEN.get(value.kind) ?? primitiveKindOf(given);
   if (kind === undefined) return undefined;

@@ -45,6 +45,7 @@ export class Origin {
         if (await this.#followsGuess(node)) return CHANCE.unknown;
         return this.#inSymbol(await this.#site.types.symbolAt((node as ast.PropertyAccessExpression).name));
       case SyntaxKind.CallExpression:
+        if (await this.#isInSomeOverload(node as ast.CallExpression)) return CHANCE.declared;
         return (await this.#followsGuess(node)) ? CHANCE.unknown : this.#inResult(node as ast.CallExpression);
       default:
         return CHANCE.unknown;
@@ -136,6 +137,19 @@ export class Origin {
     const isFixed =
       !typeParameters || (result?.flags ?? 0) & (SymbolFlags.Class | SymbolFlags.Interface | SymbolFlags.ObjectLiteral);
     return isFixed ? CHANCE.none : CHANCE.unknown;
+  }
+
+  /** An overload with an unresolved parameter takes any argument, and so hides the one that was meant. */
+  async #isInSomeOverload(call: ast.CallExpression): Promise<boolean> {
+    const { checker } = this.#site.types;
+    const signatures = await signaturesOf(this.#site, call);
+    if (signatures.length < 2) return false;
+    const chosen = await checker.getResolvedSignature(call);
+    const taken = await Promise.all([...call.arguments].map((_it, at) => checker.getParameterType(chosen, at)));
+    if (!taken.some(({ flags }) => flags & TypeFlags.Any)) return false;
+    const nodes = await mapAll(signatures, ({ declaration }) => nodeOf(declaration));
+    const chances = await mapAll(nodes, (node) => this.#inType((node as ast.FunctionDeclaration | undefined)?.type));
+    return chances.includes(CHANCE.declared);
   }
 
   /** Whether some call in a chain such as `until(x).not` had to pick an overload for an argument of no known type. */

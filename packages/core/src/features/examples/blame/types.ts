@@ -43,7 +43,7 @@ export const mapAll = <T, U>(items: readonly T[], convert: (item: T) => Promise<
 /** How far a type's list of members can be trusted, from the most to the least. */
 export const TRUST = {
   complete: 0,
-  /** It takes in an interface that is there for the reader to add to. */
+  /** It takes in an interface that is there for the reader to add to, or gains members at run time. */
   extensible: 1,
   /** It is written in JavaScript, where code elsewhere may add members. */
   inferred: 2,
@@ -137,6 +137,8 @@ export class Types {
     if (!type.isMappedType()) return symbol ? this.#judgeDeclared(symbol, within) : TRUST.complete;
     // `Omit`, `Partial` and their like: the members still know which types they came from.
     const members = await this.membersOf(type);
+    // One without members, such as `Partial<unknown>`, stands for a type that its author left out.
+    if (members.length === 0) return TRUST.extensible;
     if (members.some((it) => it.declarations.length === 0 || isReaders(it))) return TRUST.open;
     return leastOf(await mapAll(await this.ownersOf(members.filter(isOurs)), (it) => this.#judgeDeclared(it, within)));
   }
@@ -163,8 +165,11 @@ export class Types {
   }
 }
 
-/** An interface that is empty, that holds metadata, or whose comment says so. */
-function invitesAdditions(node: ast.Node): boolean {
+const ADDS_TO_ITSELF = /\bthis(?: as \w+\))?\[[\w$.]+\]\s*=[^=]|\bnew Proxy\(\s*this\b/;
+
+/** A class that gives itself members at run time, or an interface that is empty, holds metadata, or says so. */
+export function invitesAdditions(node: ast.Node): boolean {
+  if (node.kind === SyntaxKind.ClassDeclaration) return ADDS_TO_ITSELF.test(node.getText());
   if (node.kind !== SyntaxKind.InterfaceDeclaration) return false;
   const { members, heritageClauses, name } = node as ast.InterfaceDeclaration;
   const comment = node.getSourceFile().text.slice(node.pos, node.getStart());

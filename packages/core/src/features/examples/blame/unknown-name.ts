@@ -1,4 +1,5 @@
 // Whether the workspace's own types prove that a name is none of their members.
+import { decode } from '../../../base/text.ts';
 import { closest } from '../../../diagnosis/similar.ts';
 import { isStandIn } from '../../imports/doubts.ts';
 import type { NodeHandle, Symbol, Type } from '../compiler/typescript-api.ts';
@@ -56,12 +57,14 @@ export async function absenceOf(
     const own = await mapAll(objects, (type) => type.getSymbol());
     if ([...own, ...(await types.ownersOf(ours))].some((it) => it && addedTo.includes(it.name))) return undefined;
   }
-  if ((await chance()) > (isSlip ? CHANCE.unknown : CHANCE.none)) return undefined;
+  // Where the members depend on the reader's choices, a name that the sources declare is one of those and no slip.
+  const mayBeUnknown = isSlip && !isMemberInSources(site, name);
+  if ((await chance()) > (mayBeUnknown ? CHANCE.unknown : CHANCE.none)) return undefined;
 
   const fits = lists.map((list) => (list.some(isOurs) ? list.filter((it) => siblings.includes(it.name)).length : -1));
   const main = objects[fits.indexOf(Math.max(...fits))] as Type;
   const symbols = await Promise.all([main.getAliasSymbol(), main.getSymbol()]);
-  const owner = symbols.find((it) => it && isOurs(it) && !it.name.includes('__'));
+  const owner = symbols.find((it) => it && isOurs(it) && !/__|^default$/.test(it.name));
   const near = ours.find((member) => member.name === suggestion);
   const declaration = await placeOf(ourDeclarationOf(owner ?? near ?? (ours[0] as Symbol)));
   const homes = [...ours, ...(owner ? [owner] : [])].flatMap((it) => workspaceFileOf(ourDeclarationOf(it)) ?? []);
@@ -88,6 +91,12 @@ function soleExtension(name: string, members: readonly string[]): string | undef
   const own = wordsOf(name);
   const found = members.filter((it) => isOneMore(wordsOf(it), own) || (own.length > 2 && isOneMore(own, wordsOf(it))));
   return found.length === 1 ? found[0] : undefined;
+}
+
+function isMemberInSources({ unit }: Site, name: string): boolean {
+  const member = new RegExp(String.raw`^[ \t]+(?:readonly )?${name.replace(/\W/g, '\\$&')}\??[:(<]`, 'm');
+  const files = [...unit.sources.values()].flatMap((it) => it.files);
+  return files.some(({ bytes }) => bytes.includes(name) && member.test(decode(bytes)));
 }
 
 const isWrittenInSources = ({ unit }: Site, name: string): boolean =>
