@@ -49,8 +49,8 @@ export function judgeMissing(context: Context, miss: Miss): Destination {
   const { target, route, unknown, generator } = miss;
   if (unknown !== undefined) return unverifiable(`the site's ${unknown} cannot be known without running it`, target);
   if (route !== undefined) {
-    const matches = (pattern: string): boolean =>
-      [route, plainRoute(route)].some((spelling) => matchRoute(pattern, spelling));
+    const spellings = [...new Set([route, plainRoute(route)])];
+    const matches = (pattern: string): boolean => spellings.some((spelling) => matchRoute(pattern, spelling));
     if (BUILD_OUTPUT.test(route) || miss.generated?.some(matches)) {
       return unverifiable('the site makes this route when it is built', target);
     }

@@ -9,7 +9,8 @@ export function followUrl(from: string, path: string): string {
 
 export const joinRoute = (...parts: string[]): string => posix.join('/', ...parts);
 
-export const withoutSlash = (route: string): string => (route.length > 1 ? route.replace(/\/$/, '') : route);
+export const withoutSlash = (route: string): string =>
+  route.length > 1 && route.endsWith('/') ? route.slice(0, -1) : route;
 
 /** One spelling for `/a`, `/a/`, `/a.html` and `/a/index.html`, which hosts serve alike. */
 export const plainRoute = (route: string): string => withoutSlash(route.replace(/(?:(?<=\/)index)?\.html$/, ''));
@@ -37,21 +38,40 @@ export function isPlainPattern(pattern: string): boolean {
   return parameters.length <= MAX_PARAMETERS && wide.length <= 2 && !/[(){}?^\\]/.test(pattern.replace(PARAMETER, ''));
 }
 
+type Matcher = (route: string) => Parameters | undefined;
+
+/** A site may have thousands of redirects, and each dead link is tried against them all. */
+const matchers = new Map<string, Matcher>();
+const MOST_MATCHERS = 50_000;
+
 /** What the pattern's parameters stand for in this route. The first unnamed one is called `*`. */
 export function matchRoute(pattern: string, route: string): Parameters | undefined {
+  let matcher = matchers.get(pattern);
+  if (!matcher) {
+    if (matchers.size >= MOST_MATCHERS) matchers.clear();
+    matchers.set(pattern, (matcher = matcherOf(pattern)));
+  }
+  return matcher(withoutSlash(route));
+}
+
+function matcherOf(pattern: string): Matcher {
   const whole = withoutSlash(joinRoute(pattern));
-  if (!isPlainPattern(whole)) return whole === withoutSlash(route) ? {} : undefined;
+  const parameters = isPlainPattern(whole) ? [...whole.matchAll(PARAMETER)] : [];
+  if (parameters.length === 0) return (route) => (route === whole ? {} : undefined);
   const names: string[] = [];
   let [source, end] = ['', 0];
-  for (const match of whole.matchAll(PARAMETER)) {
+  for (const match of parameters) {
     const [text, slash, name, repeat, rest, bracketed] = match;
     const isWide = Boolean(repeat ?? rest) || (name ?? bracketed) === undefined;
     names.push(name ?? bracketed ?? '*');
     source += escaped(whole.slice(end, match.index)) + (isWide ? `(?:${slash}(.*))?` : `${slash}([^/]+)`);
     end = match.index + text.length;
   }
-  const values = new RegExp(`^${source}${escaped(whole.slice(end))}$`, 's').exec(withoutSlash(route));
-  return values ? Object.fromEntries(names.map((name, index) => [name, values[index + 1]]).reverse()) : undefined;
+  const expression = new RegExp(`^${source}${escaped(whole.slice(end))}$`, 's');
+  return (route) => {
+    const values = expression.exec(route);
+    return values ? Object.fromEntries(names.map((name, index) => [name, values[index + 1]]).reverse()) : undefined;
+  };
 }
 
 /** Whether the pattern has a parameter that stands for any route at all. */

@@ -1,16 +1,18 @@
 // What became of a name that an entry point once exported.
 import type { Node } from 'oxc-parser';
+import { sha256 } from '../../base/hashes.ts';
 import { modulesBehind } from '../../code/exports.ts';
 import { isInstalled, moduleFactsAt } from '../../code/files.ts';
-import { moduleFactsOf } from '../../code/module-facts.ts';
-import { syntaxOf } from '../../code/parse.ts';
 import { nodesIn } from '../../code/syntax.ts';
 import type { Context } from '../../context/context.ts';
+import type { Commit } from '../../history/history.ts';
 import type { PastFiles } from '../../history/past-files.ts';
-import { holdsWord, isSameButForName, wordsInPlaceOf } from './likeness.ts';
+import { memoized } from '../../workspace/memoized.ts';
+import { isSameButForName, wordsInPlaceOf } from './likeness.ts';
 import { findLoss, type Loss, type NameChange, type Search } from './loss.ts';
 import { nearestName } from './nearest.ts';
-import { type Origin, PastModules } from './past-modules.ts';
+import { outlinesFrom } from './outlines.ts';
+import { modulesAt, type Origin } from './past-modules.ts';
 
 type Rename = Pick<NameChange, 'renamedTo' | 'isProven'>;
 
@@ -20,8 +22,6 @@ const MOST_NEW_NAMES = 100;
 /** A declaration with this many nodes is not written twice by chance. */
 const TELLING_SIZE = 20;
 
-const STAR = /\bexport\s+(?:type\s+)?\*\s*from\s*['"]([^'"\n]+)/g;
-
 /** `entry` holds the entry point's sources as they are now. `renamedTo` may itself be gone since. */
 export async function historyOfExport(
   context: Context,
@@ -29,10 +29,10 @@ export async function historyOfExport(
   entry: readonly string[],
   name: string,
 ): Promise<NameChange | undefined> {
-  const loss = await findLoss(context, past, searchFor(context, entry, name));
+  const loss = await findLoss(context, past, searchFor(context, past, entry, name));
   if (!loss) return undefined;
   const { commit, file } = loss;
-  const rename = (): Promise<Rename> => renameIn(context, loss, [...entry, file], name);
+  const rename = (): Promise<Rename> => renameIn(context, past, loss, [...entry, file], name);
   const key = `renamed export ${name} ${commit?.id} ${file} ${entry.join(' ')}`;
   const kept = async (): Promise<Rename | undefined> => {
     const found = await rename();
@@ -41,32 +41,33 @@ export async function historyOfExport(
   return { commit, file, isProven: false, ...(await (commit ? past.answers.recall(key, kept) : rename())) };
 }
 
-/** An export's first line, or all of it where it lists or destructures names. */
-const EXPORT = /\bexport\s+(?:(?:type|const|let|var)\s*)?(?:[{[][^]{0,20000}?[}\]]\s*(?:from\b|[;=]|$)|.*)/gm;
-
-/** A large file may use a name in hundreds of versions, and to parse each would take many seconds. */
-function mayList(file: string, text: string, name: string): boolean {
-  if (!holdsWord(text, name)) return false;
-  // Declaration files and JavaScript have other ways to export.
-  return !/^tsx?$/.test(syntaxOf(file)) || (text.match(EXPORT) ?? []).some((it) => holdsWord(it, name));
-}
+/** What the searches for all names of one entry point share. */
+const scopeOf = memoized((context: Context, entry: string) => {
+  const files = modulesBehind(context, entry.split('\0')).filter((file) => !isInstalled(file));
+  const stars = files.map((file) => moduleFactsAt(context, file).stars.map(({ from }) => from));
+  const wordsByRound = new Map<string, Promise<Set<string>>>();
+  return { files, known: new Set(files), id: sha256(JSON.stringify(stars)), wordsByRound };
+});
 
 /** A file loses an export when it stops listing the name, or drops the `export *` that brought it. */
-function searchFor(context: Context, entry: readonly string[], name: string): Search {
-  const files = modulesBehind(context, entry).filter((file) => !isInstalled(file));
-  const starsOf = (file: string): string[] => moduleFactsAt(context, file).stars.map(({ from }) => from);
+function searchFor(context: Context, past: PastFiles, entry: readonly string[], name: string): Search {
+  const { files, known, id, wordsByRound } = scopeOf(context, entry.join('\0'));
+  const wordsAt = async (file: string, commits: readonly Commit[]): Promise<Set<string>> => {
+    const outlines = await Promise.all(commits.map((commit) => outlinesFrom(context, past, known, commit, file)));
+    return new Set([...new Set(outlines.flat())].flatMap(({ words }) => [...words]));
+  };
   return {
-    id: `export ${name} ${JSON.stringify(files.map(starsOf))}`,
+    id: `export ${name} ${id}`,
     files,
-    async holds(file, text, textAt) {
-      if (mayList(file, text, name) && moduleFactsOf(file, text).exports.some((it) => it.name === name)) return true;
-      const dropped = [...text.matchAll(STAR)].flatMap(([, from = '']) => (starsOf(file).includes(from) ? [] : from));
-      const modules = new PastModules(context, textAt);
-      const targets = (await Promise.all(dropped.map((from) => modules.resolve(file, from)))).flat();
-      // Every old version of an entry may have such lines, so most are ruled out without a parse.
-      const texts = await Promise.all(targets.map(textAt));
-      const suspects = targets.filter((_it, at) => texts[at]?.includes(name) || texts[at]?.includes('export *'));
-      return (await modules.exportsOf(suspects)).has(name);
+    async mayHold(file, round, commits) {
+      const key = `${round} ${file}`;
+      if (!wordsByRound.has(key)) wordsByRound.set(key, wordsAt(file, commits));
+      return (await wordsByRound.get(key))?.has(name) ?? true;
+    },
+    async holds(file, commit) {
+      const suspects = (await outlinesFrom(context, past, known, commit, file)).filter(({ words }) => words.has(name));
+      const modules = modulesAt(context, past, commit);
+      return (await Promise.all(suspects.map((it) => modules.lists(it.file, name)))).includes(true);
     },
   };
 }
@@ -83,8 +84,14 @@ function aliasedBy([node, other]: readonly Node[]): string | undefined {
   return isPlain && type.typeName.type === 'Identifier' ? type.typeName.name : undefined;
 }
 
-async function renameIn(context: Context, loss: Loss, files: readonly string[], name: string): Promise<Rename> {
-  const [before, after] = [new PastModules(context, loss.before), new PastModules(context, loss.after)];
+async function renameIn(
+  context: Context,
+  past: PastFiles,
+  loss: Loss,
+  files: readonly string[],
+  name: string,
+): Promise<Rename> {
+  const [before, after] = [modulesAt(context, past, loss.parent), modulesAt(context, past, loss.commit)];
   const [had, has] = await Promise.all([before.exportsOf(files), after.exportsOf(files)]);
   const listedIn = had.get(name);
   const old = listedIn === undefined ? undefined : await before.originOf(listedIn, name);

@@ -6,7 +6,7 @@ import type { Context } from '../../context/context.ts';
 import type { PastFiles } from '../../history/past-files.ts';
 import { currentText } from '../../history/substance.ts';
 import { holdsWord, isSameButForName, programOf, wordsInPlaceOf } from './likeness.ts';
-import { findLoss, type NameChange } from './loss.ts';
+import { byText, findLoss, type NameChange } from './loss.ts';
 
 /**
  * The change in which the name was last declared in one of these files, such as the one that declares its class. A
@@ -22,7 +22,7 @@ export async function historyOfName(
   const holds = (path: string, text: string): boolean =>
     holdsWord(text, name) && (anyUse || !isScript(path) || declarationsOf(name, path, text).length > 0);
   const files = given.filter((file) => !holds(file, currentText(context, file)));
-  const loss = await findLoss(context, past, { id: `name ${name} ${anyUse}`, files, holds });
+  const loss = await findLoss(context, past, { id: `name ${name} ${anyUse}`, files, holds: byText(past, holds) });
   if (!loss) return undefined;
   const { commit, file } = loss;
   const rename = async (): Promise<Pick<NameChange, 'renamedTo' | 'isProven'>> =>

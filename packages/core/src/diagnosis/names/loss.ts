@@ -11,6 +11,8 @@ export type TextAt = (path: string) => Promise<string>;
 export interface Loss {
   /** Undefined when the change is not committed yet. */
   commit: Commit | undefined;
+  /** The commit before it. */
+  parent: Commit | undefined;
   file: string;
   before: TextAt;
   after: TextAt;
@@ -21,8 +23,9 @@ export interface Search {
   id: string;
   /** Files that lack the name now, or that are gone. */
   files: readonly string[];
-  /** `textAt` gives the other files as they were at the same time. */
-  holds(path: string, text: string, textAt: TextAt): boolean | Promise<boolean>;
+  holds(path: string, commit: Commit): Promise<boolean>;
+  /** False spares a look at each of these versions. The same file and round always have the same ones. */
+  mayHold?(path: string, round: number, commits: readonly Commit[]): Promise<boolean>;
 }
 
 /** What became of a name. */
@@ -43,7 +46,13 @@ export const whenOf = ({ commit }: { commit: Commit | undefined }): string =>
 /** Most names were lost lately, so the newest versions of a file are read first, and few at a time. */
 const ROUNDS = [8, 56, 128, 256, 384, 512, 640, 768, 896, 1024];
 
-const textAt =
+/** For a search that needs only the file's own text. */
+export const byText =
+  (past: PastFiles, holds: (path: string, text: string) => boolean): Search['holds'] =>
+  async (path, commit) =>
+    holds(path, await textAt(past, commit)(path));
+
+export const textAt =
   (past: PastFiles, commit: Commit | undefined): TextAt =>
   async (path) =>
     (commit && (await past.textOf({ commit, path }))) ?? '';
@@ -64,9 +73,9 @@ export async function findLoss(context: Context, past: PastFiles, search: Search
   if (!found) return undefined;
   const { file, id } = found;
   const commit = history.touchesOf(file).find((touch) => touch.commit.id === id)?.commit;
-  return commit
-    ? { commit, file, before: textAt(past, history.parentsOf(commit)[0]), after: textAt(past, commit) }
-    : { commit, file, before: textAt(past, head), after: async (path) => currentText(context, path) };
+  const parent = commit ? history.parentsOf(commit)[0] : head;
+  const after: TextAt = commit ? textAt(past, commit) : async (path) => currentText(context, path);
+  return { commit, parent, file, before: textAt(past, parent), after };
 }
 
 async function lossIn(
@@ -75,15 +84,17 @@ async function lossIn(
   search: Search,
   file: string,
 ): Promise<{ file: string; commit: Commit | undefined } | undefined> {
-  const holdsAt = async (commit: Commit | undefined): Promise<boolean> => {
-    const read = textAt(past, commit);
-    return search.holds(file, await read(file), read);
-  };
+  const holdsAt = async (commit: Commit | undefined): Promise<boolean> =>
+    commit !== undefined && search.holds(file, commit);
   // Each version is the first parent of the commit that replaced it. HEAD's was replaced in the working tree.
   const changes = [undefined, ...past.history.touchesOf(file).map(({ commit }) => commit)];
   for (const [round, end] of ROUNDS.entries()) {
     const some = changes.slice(ROUNDS[round - 1] ?? 0, end);
-    const held = await Promise.all(some.map((commit) => holdsAt(commit ? past.history.parentsOf(commit)[0] : head)));
+    if (some.length === 0) break;
+    const versions = some.map((commit) => (commit ? past.history.parentsOf(commit)[0] : head));
+    const commits = versions.filter((it) => it !== undefined);
+    if (search.mayHold && !(await search.mayHold(file, round, commits))) continue;
+    const held = await Promise.all(versions.map(holdsAt));
     for (const [at, commit] of some.entries()) {
       if (held[at] && (!commit || !(await holdsAt(commit)))) return { file, commit };
     }

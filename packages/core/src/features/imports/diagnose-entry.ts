@@ -6,7 +6,7 @@ import { exportsOfEntry } from '../../code/exports.ts';
 import { isInstalled } from '../../code/files.ts';
 import { exportsMapOf, splitSpecifier, targetsIn } from '../../code/subpath-map.ts';
 import type { Diagnosis } from '../../diagnosis/diagnosis.ts';
-import { findLoss, whenOf } from '../../diagnosis/names/index.ts';
+import { byText, findLoss, whenOf } from '../../diagnosis/names/index.ts';
 import type { Loss } from '../../diagnosis/names/loss.ts';
 import { closest } from '../../diagnosis/similar.ts';
 import { entriesExporting } from './elsewhere.ts';
@@ -19,12 +19,13 @@ const mapIn = (text: string): Record<string, unknown> => exportsMapOf(manifestIn
 export async function diagnoseEntry({ context, past, file, use, evidence }: Fault, dir: string): Promise<Diagnosis> {
   const specifier = use.specifier.text.replace(/[?#].*/, '');
   const { subpath } = splitSpecifier(specifier);
-  const search = {
-    id: `subpath ${subpath}`,
-    files: [childOf(dir, 'package.json')],
-    holds: (_path: string, text: string) => text.includes(`"${subpath}"`) && Boolean(mapIn(text)[subpath]),
-  };
-  const loss = past && !isInstalled(`${dir}/`) ? await findLoss(context, past, search) : undefined;
+  const search = { id: `subpath ${subpath}`, files: [childOf(dir, 'package.json')] };
+  const holds = (_path: string, text: string): boolean =>
+    text.includes(`"${subpath}"`) && Boolean(mapIn(text)[subpath]);
+  const loss =
+    past && !isInstalled(`${dir}/`)
+      ? await findLoss(context, past, { ...search, holds: byText(past, holds) })
+      : undefined;
   const names = use.names.map(({ name }) => name);
   const replacing = (to: string, kind: Repair['kind']): Repair => ({
     kind,

@@ -1,7 +1,7 @@
 // Where a package went that the workspace does not have.
 import { workspaceFolderOf } from '../../code/entries.ts';
 import type { Diagnosis } from '../../diagnosis/diagnosis.ts';
-import { findLoss, whenOf } from '../../diagnosis/names/index.ts';
+import { byText, findLoss, whenOf } from '../../diagnosis/names/index.ts';
 import type { Loss } from '../../diagnosis/names/loss.ts';
 import type { PastFiles } from '../../history/past-files.ts';
 import { entriesExporting } from './elsewhere.ts';
@@ -17,7 +17,9 @@ export async function diagnosePackage({ context, past, file, use, evidence }: Fa
   const files = past ? await manifestsOnceNamed(context, past, name) : [];
   const holds = (_path: string, text: string): boolean => text.includes(`"${name}"`) && manifestIn(text).name === name;
   const loss =
-    past && files.length > 0 ? await findLoss(context, past, { id: `package ${name}`, files, holds }) : undefined;
+    past && files.length > 0
+      ? await findLoss(context, past, { id: `package ${name}`, files, holds: byText(past, holds) })
+      : undefined;
   const next = past && loss && (await nextNameIn(past, loss));
   const renamed = next !== undefined && workspaceFolderOf(context, next) !== undefined ? next : undefined;
   const replacement = renamed ?? nearMissOf(context, file, name);
