@@ -25,6 +25,7 @@ test('whole docs', async () => {
     'docs/plans/coupons.md': '',
     'docs/four.md': '# Pay\n\n> These Shop v4 docs are no longer maintained.\n',
     'docs/seven.md': '# Pay\n\nThe examples on this page are kept for historical reference only.\n',
+    'docs/eight.md': '# Pay\n\nThe information below is only relevant for older versions.\n',
     'archive/old-plugin/README.md': '',
     'docs/five.md': '# Upgrading from v4 to v5\n',
     'docs/six.md': '---\ntitle: "RFC: Coupons"\n---\n',

@@ -81,8 +81,9 @@ export function soleBundlerEntry(workspace: Workspace, dir: string, built: strin
 /** Each pair is a folder that the compiler writes to, and the folder that it mirrors. */
 const compilerFolders = memoized((workspace: Workspace, dir: string): [output: string, source: string][] =>
   workspace.glob('tsconfig*.json', dir).flatMap((file) => {
-    const { outDir, declarationDir, rootDir } = tsconfigAt(workspace, file) ?? {};
-    const sources = rootDir === undefined ? SOURCE_FOLDERS.map((it) => joinPath(dir, it)) : [rootDir];
+    const { outDir, declarationDir, rootDir, included } = tsconfigAt(workspace, file) ?? {};
+    const guesses = [...(included === undefined ? [] : [included]), ...SOURCE_FOLDERS.map((it) => joinPath(dir, it))];
+    const sources = rootDir === undefined ? guesses : [rootDir];
     const outputs = [outDir, declarationDir].filter((it): it is string => it !== undefined && it !== dir);
     return outputs.flatMap((output) => sources.map((source): [string, string] => [output, source]));
   }),

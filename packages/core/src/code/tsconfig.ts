@@ -12,8 +12,15 @@ export interface Tsconfig {
   outDir?: string;
   declarationDir?: string;
   rootDir?: string;
+  /** The one folder that holds all of `include`. Without a `rootDir`, the output mirrors it. */
+  included?: string | undefined;
   /** With the folder of the file that set them, which they start from unless there is a `baseUrl`. */
   paths?: { dir: string; map: Record<string, unknown> };
+}
+
+function folderOf(dir: string, patterns: readonly string[]): string | undefined {
+  const [folder, other] = new Set(patterns.map((it) => joinPath(dir, it.replace(/[^/]*[*?].*/, ''))));
+  return other === undefined && folder !== dir ? folder : undefined;
 }
 
 function read(workspace: Workspace, file: string, seen: readonly string[]): Tsconfig | undefined {
@@ -33,6 +40,7 @@ function read(workspace: Workspace, file: string, seen: readonly string[]): Tsco
     const value = options[key];
     if (typeof value === 'string') config[key] = joinPath(dir, value);
   }
+  if (json.include !== undefined) config.included = folderOf(dir, stringsIn(json.include));
   if (isRecord(options.paths)) config.paths = { dir, map: options.paths };
   return config;
 }

@@ -96,6 +96,16 @@ const CASES = {
     },
     { main: 'js/index.js' },
   ],
+  'the folder that a tsconfig with no rootDir includes': [
+    '/vite',
+    'b',
+    {
+      ...A,
+      'vite/index.ts': exporting('b'),
+      'tsconfig.vite.json': json({ compilerOptions: { outDir: './dist/vite' }, include: ['vite/**/*'] }),
+    },
+    { exports: { '.': './dist/index.js', './vite': './dist/vite/index.js' } },
+  ],
   "a bundler's entries, beside a file that is named like the output": [
     '',
     'a b',

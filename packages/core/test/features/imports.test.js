@@ -120,6 +120,10 @@ test('what may be right all the same is unverifiable, with the reason', async ()
         ts("import { a } from 'server';"),
         "the workspace's server is private, so a public package may be meant",
       ],
+      'a placeholder for generated code': [
+        ts("import type { Models } from '@acme/orm/generated';"),
+        'the entry exports nothing, so a tool may fill it',
+      ],
       'a fork': [
         fence('json', '{ "@acme/cart": "npm:fast-cart@1" }') + ts("import { fast } from '@acme/cart';"),
         'the doc has its reader install @acme/cart@npm:fast-cart@1',
@@ -139,6 +143,7 @@ test('what may be right all the same is unverifiable, with the reason', async ()
         .map(({ verdict, evidence }) => (verdict === 'unverifiable' ? evidence : verdict)),
     library('open', { 'src/index.ts': "export * from 'absent';" }),
     library('old', { 'src/index.ts': 'export const a = 1;' }, { main: 'dist/index.js' }),
+    library('orm', { 'src/generated.ts': 'export type {};' }, { exports: { './generated': './src/generated.ts' } }),
     library('app', { 'src/index.ts': 'export {};' }, { name: 'server', private: true, main: 'dist/index.js' }),
   );
   expect(told).toEqual(expected);

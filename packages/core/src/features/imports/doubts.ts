@@ -172,6 +172,8 @@ export function doubtAboutName(
   const isUnwrapped = names.includes('default') && (use.form === 'require' || (!isEsm && names.length === 1));
   if (isUnwrapped) return 'it may be a member of the default export';
   const specifier = use.specifier.text;
+  // `export {}` often holds the place of a file that a generator or the build writes.
+  if (names.length === 0 && specifier !== use.name) return 'the entry exports nothing, so a tool may fill it';
   if (declaredInDoc(context, file, specifier).some((block) => declares(block, name)))
     return 'the doc adds it to the module';
   if (addedInGuide(context, file).has(name)) return SHOWS_HOW;
