@@ -53,6 +53,7 @@ const TEXTS = [
   `In Shop 5.0, an application\ncould load just one:\n\n${ts('OFF')}`,
   `## Common mistakes\n\n### A missing await\n\n${ts('OFF')}\nCorrect:\n\n${ts('ON')}\n${ts('OFF', '// CORRECT', 'ON')}\n## Errors\n\n${ts('ON')}`,
   `## Hooks\n\n> **Status:** Not implemented.\n\n${ts('OFF')}\n## Tools\n\n> **Status:** Implemented.\n\n${ts('ON')}`,
+  `${'Text.\n\n'.repeat(150)}## Limits\n\n### Groups\n\nThe text below is only valid for older versions.\n\n${ts('OFF')}\n### Rates\n\n${ts('ON')}`,
   `## Migrating from v1\n\n### Imports\n\n${ts('OFF')}\n## Running migrations\n\n${ts('ON')}`,
   `<Tabs>\n<TabItem value="❌ Incorrect">\n\n${ts('OFF')}\n${ts('OFF')}\n</TabItem>\n<TabItem value="✅ Correct">\n\n${ts('ON')}\n</TabItem>\n</Tabs>\n`,
   ts('ON', '// ❌ gone', 'OFF', '', 'OFF', '// ✅', 'ON'),

@@ -62,7 +62,7 @@ export function reasonInTitle({ frontMatter = '', headings: [first] }: Doc): str
 }
 
 const BANNER =
-  /\b(?:these|this) (?:\S+ ){0,3}(?:docs|documentation|page|guide|document) (?:is|are) (?:no longer (?:maintained|updated)|outdated|out of date|archived|for (?:an? |the )?(?:old|older|previous|legacy)\b)|\b(?:page|guide|document) (?:is|are) (?:kept|retained|preserved) (?:\w+ )?for historical\b|\b(?:below|page|guide|document) (?:is only relevant|only applies|applies only) (?:for|to) (?:old|older|previous|legacy) versions\b/i;
+  /\b(?:these|this) (?:\S+ ){0,3}(?:docs|documentation|page|guide|document) (?:is|are) (?:no longer (?:maintained|updated)|outdated|out of date|archived|for (?:an? |the )?(?:old|older|previous|legacy)\b)|\b(?:page|guide|document) (?:is|are) (?:kept|retained|preserved) (?:\w+ )?for historical\b|\b(?:below|page|guide|document) (?:is only (?:relevant|valid)|only applies|applies only) (?:for|to) (?:old|older|previous|legacy) versions\b/i;
 
 /** A notice at the top of a doc says that nobody keeps it up to date. */
 export const reasonInBanner = (start: string): string | undefined =>

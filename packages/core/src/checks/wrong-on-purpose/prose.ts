@@ -1,5 +1,6 @@
 // What the headings above a line, and the words around it, say of it.
 import type { Doc } from '../../markdown/doc.ts';
+import { reasonInBanner } from './docs.ts';
 import { type Mark, markOf, saysItIsWrong } from './marks.ts';
 
 export interface Page {
@@ -18,6 +19,9 @@ const OF_MISTAKES = /\b(?:mistakes?|pitfalls?|anti-?patterns?|gotchas?|what not 
 /** The first line below a heading, such as "> **Status:** Not implemented." */
 const NOT_YET = /^\W*(?:status\W+)?(?:not (?:yet )?implemented|planned|proposed|coming soon)\W*$/i;
 
+/** A notice this near to its heading speaks for the section. */
+const NOTICE_LINES = 4;
+
 /** The nearest heading decides, so "Correct" below "Common mistakes" is checked. */
 export function reasonInHeadings({ doc, lines }: Page, line: number): string | undefined {
   let depth = Infinity;
@@ -28,6 +32,8 @@ export function reasonInHeadings({ doc, lines }: Page, line: number): string | u
     if (OF_THE_PAST.test(text)) return 'its heading says that it is of another version';
     if (NOT_YET.test(lines.slice(at, at + 3).find((it) => it.trim() !== '') ?? ''))
       return 'its section says that it is not there yet';
+    const opening = lines.slice(at, Math.min(at + NOTICE_LINES, line)).join('\n');
+    if (reasonInBanner(opening.split(/^#/m)[0] ?? '')) return 'its section says that it is of an old version';
     const mark = OF_MISTAKES.test(text) ? 'wrong' : markOf(text);
     if (mark === 'wrong' && !isRight) return 'its heading marks it as wrong';
     isRight ||= mark === 'right';
