@@ -16,7 +16,7 @@ const GROUPS = {
 };
 
 /** Large libraries that the source imports at its top. Each is loaded when one of its names is first used. */
-const ON_FIRST_USE = ['diff', 'htmlparser2', 'js-yaml', 'jsonc-parser', 'smol-toml', 'unbash', 'yaml'];
+const ON_FIRST_USE = ['diff', 'htmlparser2', 'js-yaml', 'jsonc-parser', 'oxc-parser', 'smol-toml', 'unbash', 'yaml'];
 const [STAND_IN, LIBRARY] = ['\0stand-in:', '\0library:'];
 
 /** The source gets a stand-in for each such library. The library's own file holds only what the source imports of it. */
@@ -48,18 +48,21 @@ function loadOnFirstUse(sources) {
   };
 }
 
-/** satteri's forty modules go in too, which is why its version is exact. Its binary is found from where it is installed. */
-const findBinaryInPlace = {
-  name: 'find binary in place',
+/**
+ * The JavaScript of a native library goes in too, which is why its version is exact. It loads faster so, and under Yarn's
+ * Plug'n'Play an ES module cannot be required. `loader` is the file that finds the binary, from where it is installed.
+ */
+const findBinaryInPlace = (library, loader, fromMain) => ({
+  name: `find the binary of ${library} in place`,
   load: {
-    filter: { id: /satteri[\\/]index\.js$/ },
+    filter: { id: loader },
     handler: (file) =>
       `import * as node from 'node:module';
       import { pathToFileURL } from 'node:url';
-      const installedAt = new URL('../index.js', pathToFileURL(node.createRequire(__filename).resolve('satteri')));
+      const installedAt = new URL('${fromMain}', pathToFileURL(node.createRequire(__filename).resolve('${library}')));
       ${fs.readFileSync(file, 'utf8').replaceAll('import.meta.url', 'installedAt')}`,
   },
-};
+});
 
 /** Writes `dist/bundle/NAME.cjs` for each entry, and what they share beside it. Returns the files that gave code to any. */
 export async function bundle(entries, { sources, define, minify }) {
@@ -71,10 +74,14 @@ export async function bundle(entries, { sources, define, minify }) {
   const { output } = await build({
     input: { ...entries, ...Object.fromEntries(libraries) },
     platform: 'node',
-    external: ['@nx/devkit', 'nx', 'oxc-parser'],
+    external: ['@nx/devkit', 'nx'],
     resolve: { mainFields: ['module', 'main'] },
     transform: { target: 'node20.19', define },
-    plugins: [loadOnFirstUse(sources), findBinaryInPlace],
+    plugins: [
+      loadOnFirstUse(sources),
+      findBinaryInPlace('satteri', /satteri[\\/]index\.js$/, '../index.js'),
+      findBinaryInPlace('oxc-parser', /oxc-parser[\\/]src-js[\\/]bindings\.js$/, 'bindings.js'),
+    ],
     // The compiler's client looks for its binary with `import.meta.resolve`, in a function that is never called here.
     checks: { emptyImportMeta: false, ineffectiveDynamicImport: false },
     // An entry holds nothing that other files need, or loading one of those could run the command.

@@ -6,7 +6,7 @@ import { expect, inject } from 'vitest';
 import { fence } from '../../tools/testing/packages.js';
 import { json, repositoryAt, temporaryFolder, verdicts } from '../../tools/testing/repository.js';
 
-const FILES = {
+export const FILES = {
   '.gitignore': 'node_modules\n',
   'package.json': json({ name: 'cart', version: '1.0.0', main: 'index.js' }),
   'src/index.ts': 'export function createBasket(options: { cap?: number }) {}\n',

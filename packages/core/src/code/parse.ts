@@ -1,6 +1,5 @@
 // The one place that parses JavaScript and TypeScript.
-import { createRequire } from 'node:module';
-import type { ParseResult, ParserOptions } from 'oxc-parser';
+import { type ParseResult, type ParserOptions, parseSync } from 'oxc-parser';
 import { messageOf, Unreadable, UsageError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { refuseOver } from '../workspace/disk.ts';
@@ -30,12 +29,11 @@ function nestsTooDeeply(text: string): boolean {
   return false;
 }
 
-let oxc: typeof import('oxc-parser') | undefined;
-
 /** A fault of the installation must end the run. As a fault of one file it would let all that depends on that file pass. */
-function loadParser(): typeof import('oxc-parser') {
+function loadParser(): typeof parseSync {
   try {
-    return createRequire(import.meta.url)('oxc-parser') as typeof import('oxc-parser');
+    // The bundle loads the library when this name is first used, so a run that finds its facts in the cache does not.
+    return parseSync;
   } catch (error) {
     throw new UsageError(
       `oxc-parser, which reads JavaScript and TypeScript, cannot be loaded on ${process.platform}-${process.arch}. ` +
@@ -48,10 +46,9 @@ function loadParser(): typeof import('oxc-parser') {
 export function parseScript(path: string, text: string): ParsedScript {
   refuseOver(LIMITS.docBytes, path, text.length);
   if (nestsTooDeeply(text)) throw new Unreadable(path, 'too-large', 'its brackets are nested too deeply');
-  // Loaded here, since a run that finds its facts in the cache needs no parser.
-  oxc ??= loadParser();
+  const parse = loadParser();
   try {
-    const result = oxc.parseSync(path.toLowerCase(), text, { lang: syntaxOf(path), preserveParens: false });
+    const result = parse(path.toLowerCase(), text, { lang: syntaxOf(path), preserveParens: false });
     if (result.errors[0]) throw new Error(result.errors[0].message);
     return result;
   } catch (error) {

@@ -3,18 +3,12 @@ import { expect, test, vi } from 'vitest';
 import { repository } from '../../../../tools/testing/repository.js';
 import { check } from '../../src/api/index.ts';
 
-vi.mock('node:module', async (original) => {
-  const actual = await original();
-  const createRequire = (from) => {
-    const real = actual.createRequire(from);
-    const withoutBinary = (name) => {
-      if (name === 'oxc-parser') throw new Error('Cannot find native binding.');
-      return real(name);
-    };
-    return Object.assign(withoutBinary, real);
-  };
-  return { ...actual, createRequire };
-});
+// As in the bundle, the library fails when its name is first used.
+vi.mock('oxc-parser', () => ({
+  get parseSync() {
+    throw new Error('Cannot find native binding.');
+  },
+}));
 
 test('a site whose config needs the parser ends the run, and the installation is blamed', async () => {
   const { root } = repository({ '.vitepress/config.ts': 'export default {};', 'index.md': '[a](/gone)\n' });
