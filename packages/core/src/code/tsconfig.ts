@@ -40,7 +40,9 @@ function read(workspace: Workspace, file: string, seen: readonly string[]): Tsco
     const value = options[key];
     if (typeof value === 'string') config[key] = joinPath(dir, value);
   }
-  if (json.include !== undefined) config.included = folderOf(dir, stringsIn(json.include));
+  // A config for tests inherits the build's `outDir`, and says nothing of what is built.
+  const isBuild = typeof options.outDir === 'string' && options.noEmit !== true;
+  if (json.include !== undefined) config.included = isBuild ? folderOf(dir, stringsIn(json.include)) : undefined;
   if (isRecord(options.paths)) config.paths = { dir, map: options.paths };
   return config;
 }

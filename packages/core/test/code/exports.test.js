@@ -106,6 +106,17 @@ const CASES = {
     },
     { exports: { '.': './dist/index.js', './vite': './dist/vite/index.js' } },
   ],
+  'but not one that a config for tests includes': [
+    '',
+    'a',
+    {
+      ...A,
+      'e2e/index.ts': exporting('b'),
+      'tsconfig.e2e.json': json({ extends: './tsconfig.json', include: ['e2e'] }),
+      'tsconfig.json': json({ compilerOptions: { outDir: 'dist' }, include: ['src'] }),
+    },
+    { main: 'dist/index.js' },
+  ],
   "a bundler's entries, beside a file that is named like the output": [
     '',
     'a b',
