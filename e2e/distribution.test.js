@@ -93,7 +93,7 @@ test('two shards of the GitHub workflow together give the findings of one full r
 
   const idle = cloneOf(workspace);
   const nothingChanged = { SHARD: '1/2', NX_BASE: idle.git('rev-parse', 'HEAD') };
-  expect(await shell(idle, step('stale', 'Check'), nothingChanged)).toMatchObject({ status: 0, output: '' });
+  expect(await shell(idle, step('stale', 'Check'), nothingChanged)).toMatchObject({ status: 0, stdout: '' });
   expect(idle.exists(REPORTS)).toBe(false);
 });
 
