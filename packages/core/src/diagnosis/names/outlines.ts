@@ -7,6 +7,7 @@ import type { Commit } from '../../history/history.ts';
 import type { PastFiles } from '../../history/past-files.ts';
 import { memoized } from '../../workspace/memoized.ts';
 import { wordsIn } from './likeness.ts';
+import { textAt } from './loss.ts';
 import { modulesAt } from './past-modules.ts';
 
 export interface Outline {
@@ -24,7 +25,7 @@ const EXPORT = /\bexport\s+(?:(?:type|const|let|var)\s*)?(?:[{[][^]{0,20000}?[}\
 
 const outlineOfVersion = memoized(
   async (_context: Context, past: PastFiles, commit: Commit | undefined, file: string): Promise<Outline> => {
-    const text = (commit && (await past.textOf({ commit, path: file }))) ?? '';
+    const text = await textAt(past, commit)(file);
     const stars = Array.from(text.matchAll(STAR), ([, from = '']) => detached(from));
     // Declaration files and JavaScript have other ways to export.
     const exports = /^tsx?$/.test(syntaxOf(file)) ? (text.replace(STAR, '').match(EXPORT) ?? []).join('\n') : text;

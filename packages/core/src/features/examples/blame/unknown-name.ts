@@ -93,11 +93,10 @@ function soleExtension(name: string, members: readonly string[]): string | undef
   return found.length === 1 ? found[0] : undefined;
 }
 
-function isMemberInSources({ unit }: Site, name: string): boolean {
+function isMemberInSources(site: Site, name: string): boolean {
   const member = new RegExp(String.raw`^[ \t]+(?:readonly )?${name.replace(/\W/g, '\\$&')}\??[:(<]`, 'm');
-  const files = [...unit.sources.values()].flatMap((it) => it.files);
-  return files.some(({ bytes }) => bytes.includes(name) && member.test(decode(bytes)));
+  return isWrittenInSources(site, name, (bytes) => member.test(decode(bytes)));
 }
 
-const isWrittenInSources = ({ unit }: Site, name: string): boolean =>
-  [...unit.sources.values()].some(({ files }) => files.some(({ bytes }) => bytes.includes(name)));
+const isWrittenInSources = ({ unit }: Site, name: string, fits = (_bytes: Buffer): boolean => true): boolean =>
+  [...unit.sources.values()].some(({ files }) => files.some(({ bytes }) => bytes.includes(name) && fits(bytes)));
