@@ -6,7 +6,7 @@ import { type SiteConfig, sitesConfig } from './config.ts';
 import { below, findAmong, findFile, namesFile } from './files.ts';
 import { judgeMissing, unverifiable } from './missing.ts';
 import { filesServedAt, pageStem, pathsFrom, plainAnchors } from './plain-site.ts';
-import { fillPattern, followUrl, joinRoute, matchRoute, plainRoute, routeBelow } from './routes.ts';
+import { fillPattern, followUrl, joinRoute, plainRoute, routeBelow, routeMatcher } from './routes.ts';
 import type { Destination, KnownSite } from './site.ts';
 
 const normal = (path: string): string => joinPath(withSlashes(path));
@@ -60,7 +60,7 @@ function resolvePaths(context: Context, entries: readonly SiteConfig[], paths: r
   const routeIn = ({ root }: SiteConfig): string => joinRoute(below(root, path));
   const rewritten = around.flatMap((entry) =>
     Object.entries(entry.rewrites ?? {}).flatMap(([from, to]) => {
-      const parameters = matchRoute(from, routeIn(entry));
+      const parameters = routeMatcher(from)(routeIn(entry));
       return parameters ? joinPath(entry.root, fillPattern(to, parameters)) : [];
     }),
   );
@@ -68,9 +68,7 @@ function resolvePaths(context: Context, entries: readonly SiteConfig[], paths: r
   if (served) return served;
   const [target = path] = filesServedAt(rewritten[0] ?? path);
   const stems = (entry: SiteConfig): string[] => [routeIn(entry), plainRoute(pageStem(routeIn(entry)))];
-  if (
-    around.some((entry) => entry.generated?.some((pattern) => stems(entry).some((stem) => matchRoute(pattern, stem))))
-  ) {
+  if (around.some((entry) => entry.generated?.some((pattern) => stems(entry).some(routeMatcher(pattern))))) {
     return unverifiable('`sites` says that it is generated', target);
   }
   const missing = judgeMissing(context, { target });

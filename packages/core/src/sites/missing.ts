@@ -4,7 +4,7 @@ import { childOf, dirOf, isDoc } from '../base/paths.ts';
 import type { Context } from '../context/context.ts';
 import { memoized } from '../workspace/memoized.ts';
 import { below, namesFile, withoutExtension } from './files.ts';
-import { joinRoute, matchesEveryRoute, matchRoute, plainRoute } from './routes.ts';
+import { joinRoute, matchesEveryRoute, plainRoute, type RouteMatcher, routeMatcher } from './routes.ts';
 import type { Destination } from './site.ts';
 
 export interface Miss {
@@ -44,18 +44,24 @@ export const mayBePart = (root: string, doc: string): boolean => PART.test(below
 const BUILD_OUTPUT =
   /\/(?:llms[\w-]*\.txt|robots\.txt|404(?:\.html|\/)?|(?:sitemap|feed|rss|atom)[\w-]*\.(?:xml|rss|atom|json))$/;
 
+/** A site may have thousands of redirects, and each dead link is tried against them all. */
+const matchersOf = memoized((_context: Context, patterns: string): RouteMatcher[] =>
+  patterns.split('\0').map(routeMatcher),
+);
+
 export function judgeMissing(context: Context, miss: Miss): Destination {
   const { workspace } = context;
   const { target, route, unknown, generator } = miss;
   if (unknown !== undefined) return unverifiable(`the site's ${unknown} cannot be known without running it`, target);
   if (route !== undefined) {
     const spellings = [...new Set([route, plainRoute(route)])];
-    const matches = (pattern: string): boolean => spellings.some((spelling) => matchRoute(pattern, spelling));
-    if (BUILD_OUTPUT.test(route) || miss.generated?.some(matches)) {
+    const matches = (patterns: readonly string[] = []): boolean =>
+      patterns.length > 0 && matchersOf(context, patterns.join('\0')).some((matcher) => spellings.some(matcher));
+    if (BUILD_OUTPUT.test(route) || matches(miss.generated)) {
       return unverifiable('the site makes this route when it is built', target);
     }
     const folders = new Set(['.', ...(miss.hostFolders ?? [])]);
-    if ([...folders].some((dir) => redirectsIn(context, dir).some(matches))) {
+    if ([...folders].some((dir) => matches(redirectsIn(context, dir)))) {
       return unverifiable("the site's host redirects it", target);
     }
   }

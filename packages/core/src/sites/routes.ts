@@ -31,33 +31,20 @@ const MAX_PARAMETERS = 8;
 const escaped = (text: string): string =>
   text.replace(/[^\w/-]/g, (character) => (character < '\x7f' ? `\\${character}` : character));
 
-/** False for a pattern with syntax that `matchRoute` would take for plain text. */
+/** False for a pattern with syntax that `routeMatcher` would take for plain text. */
 export function isPlainPattern(pattern: string): boolean {
   const parameters = pattern.match(PARAMETER) ?? [];
   const wide = parameters.filter((parameter) => /[*+]|\.\.\./.test(parameter));
   return parameters.length <= MAX_PARAMETERS && wide.length <= 2 && !/[(){}?^\\]/.test(pattern.replace(PARAMETER, ''));
 }
 
-type Matcher = (route: string) => Parameters | undefined;
+/** What the pattern's parameters stand for in a route. The first unnamed one is called `*`. */
+export type RouteMatcher = (route: string) => Parameters | undefined;
 
-/** A site may have thousands of redirects, and each dead link is tried against them all. */
-const matchers = new Map<string, Matcher>();
-const MOST_MATCHERS = 50_000;
-
-/** What the pattern's parameters stand for in this route. The first unnamed one is called `*`. */
-export function matchRoute(pattern: string, route: string): Parameters | undefined {
-  let matcher = matchers.get(pattern);
-  if (!matcher) {
-    if (matchers.size >= MOST_MATCHERS) matchers.clear();
-    matchers.set(pattern, (matcher = matcherOf(pattern)));
-  }
-  return matcher(withoutSlash(route));
-}
-
-function matcherOf(pattern: string): Matcher {
+export function routeMatcher(pattern: string): RouteMatcher {
   const whole = withoutSlash(joinRoute(pattern));
   const parameters = isPlainPattern(whole) ? [...whole.matchAll(PARAMETER)] : [];
-  if (parameters.length === 0) return (route) => (route === whole ? {} : undefined);
+  if (parameters.length === 0) return (route) => (withoutSlash(route) === whole ? {} : undefined);
   const names: string[] = [];
   let [source, end] = ['', 0];
   for (const match of parameters) {
@@ -69,13 +56,13 @@ function matcherOf(pattern: string): Matcher {
   }
   const expression = new RegExp(`^${source}${escaped(whole.slice(end))}$`, 's');
   return (route) => {
-    const values = expression.exec(route);
+    const values = expression.exec(withoutSlash(route));
     return values ? Object.fromEntries(names.map((name, index) => [name, values[index + 1]]).reverse()) : undefined;
   };
 }
 
 /** Whether the pattern has a parameter that stands for any route at all. */
-export const matchesEveryRoute = (pattern: string): boolean => matchRoute(pattern, '/\0/\0') !== undefined;
+export const matchesEveryRoute = (pattern: string): boolean => routeMatcher(pattern)('/\0/\0') !== undefined;
 
 export function fillPattern(pattern: string, parameters: Parameters): string {
   return pattern.replace(PARAMETER, (text, slash: string, name?: string, ...groups: (string | undefined)[]) => {

@@ -10,7 +10,7 @@ import { manifestAt } from '../../workspace/projects.ts';
 import { below, findAmong, namesFile, realFolder } from '../files.ts';
 import { anchorsFrom, attributeIds, doubtAboutSlug, emojiVariants, numberer, splitAttributes } from '../headings.ts';
 import { advisory, judgeMissing, unverifiable } from '../missing.ts';
-import { fillPattern, followUrl, isPlainPattern, matchRoute, routeBelow } from '../routes.ts';
+import { fillPattern, followUrl, isPlainPattern, routeBelow, routeMatcher } from '../routes.ts';
 import type { Destination, KnownSite, Renderer } from '../site.ts';
 import { capturesInProse, sourceOf } from '../source.ts';
 import { isScript, readConfig, scriptAt } from '../static/script.ts';
@@ -123,9 +123,10 @@ class VitePress implements KnownSite {
     const rules = keysOf(value)?.map((from) => ({ from, to: textOf(at(value, from)) }));
     if (!rules?.every(({ from, to }) => to !== undefined && isPlainPattern(from))) return undefined;
     const rewrites = new Map<string, string>();
+    const matchers = rules.map(({ from, to = '' }) => ({ match: routeMatcher(from), to }));
     for (const page of rules.length > 0 ? this.#pages() : []) {
-      for (const { from, to = '' } of rules) {
-        const parameters = rewrites.has(page) ? undefined : matchRoute(from, page);
+      for (const { match, to } of matchers) {
+        const parameters = rewrites.has(page) ? undefined : match(page);
         if (parameters) rewrites.set(page, followUrl('/', fillPattern(to, parameters)));
       }
     }
