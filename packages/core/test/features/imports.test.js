@@ -310,6 +310,22 @@ test('declarations that are alike by chance prove no rename, and a new name may 
   ]);
 });
 
+test('a name that was declared after another in one statement is traced to its commit', async () => {
+  const cart = (...index) => ({ 'packages/cart/src/index.ts': lines(...index, 'export const kept = 0;') });
+  const repo = repository(
+    {
+      ...ROOT,
+      ...CART,
+      ...cart('export const first = {', '  a: 1,', '},', '  second = 2,', 'third = 3', '  , fourth = 4;'),
+      'README.md': ts("import { second, third, fourth } from '@acme/cart';"),
+    },
+    cart('export const first = { a: 1 };'),
+  );
+  const { findings } = await run(repo);
+  const removal = `removed in ${repo.git('rev-parse', '--short=7', 'HEAD').trim()}`;
+  expect(findings.map(({ evidence }) => evidence)).toEqual(Array(3).fill(expect.stringContaining(removal)));
+});
+
 test('a package that was split up, or renamed twice, is traced', async () => {
   const named = (name) =>
     library('till', { 'src/index.ts': 'export const open = 1;' }, { name, main: 'dist/index.js' });

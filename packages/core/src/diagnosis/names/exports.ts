@@ -45,25 +45,23 @@ export async function historyOfExport(
 const scopeOf = memoized((context: Context, entry: string) => {
   const files = modulesBehind(context, entry.split('\0')).filter((file) => !isInstalled(file));
   const stars = files.map((file) => moduleFactsAt(context, file).stars.map(({ from }) => from));
-  const wordsByRound = new Map<string, Promise<Set<string>>>();
-  return { files, known: new Set(files), id: sha256(JSON.stringify(stars)), wordsByRound };
+  return { files, known: new Set(files), id: sha256(JSON.stringify(stars)) };
 });
+
+const wordsOfVersions = memoized(
+  async (context: Context, past: PastFiles, known: ReadonlySet<string>, file: string, versions: readonly Commit[]) => {
+    const outlines = await Promise.all(versions.map((commit) => outlinesFrom(context, past, known, commit, file)));
+    return new Set([...new Set(outlines.flat())].flatMap(({ words }) => [...words]));
+  },
+);
 
 /** A file loses an export when it stops listing the name, or drops the `export *` that brought it. */
 function searchFor(context: Context, past: PastFiles, entry: readonly string[], name: string): Search {
-  const { files, known, id, wordsByRound } = scopeOf(context, entry.join('\0'));
-  const wordsAt = async (file: string, commits: readonly Commit[]): Promise<Set<string>> => {
-    const outlines = await Promise.all(commits.map((commit) => outlinesFrom(context, past, known, commit, file)));
-    return new Set([...new Set(outlines.flat())].flatMap(({ words }) => [...words]));
-  };
+  const { files, known, id } = scopeOf(context, entry.join('\0'));
   return {
     id: `export ${name} ${id}`,
     files,
-    async mayHold(file, round, commits) {
-      const key = `${round} ${file}`;
-      if (!wordsByRound.has(key)) wordsByRound.set(key, wordsAt(file, commits));
-      return (await wordsByRound.get(key))?.has(name) ?? true;
-    },
+    mayHold: async (file, versions) => (await wordsOfVersions(context, past, known, file, versions)).has(name),
     async holds(file, commit) {
       const suspects = (await outlinesFrom(context, past, known, commit, file)).filter(({ words }) => words.has(name));
       const modules = modulesAt(context, past, commit);

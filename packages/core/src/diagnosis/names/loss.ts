@@ -1,9 +1,10 @@
 // Finds the change in which some files lost a name.
 import { sha256 } from '../../base/hashes.ts';
 import type { Context } from '../../context/context.ts';
-import { type Commit, shortId } from '../../history/history.ts';
+import { type Commit, type History, shortId } from '../../history/history.ts';
 import type { PastFiles } from '../../history/past-files.ts';
 import { currentText } from '../../history/substance.ts';
+import { memoized } from '../../workspace/memoized.ts';
 
 /** The text of a file in one state of the repository. Empty when there is none. */
 export type TextAt = (path: string) => Promise<string>;
@@ -24,8 +25,8 @@ export interface Search {
   /** Files that lack the name now, or that are gone. */
   files: readonly string[];
   holds(path: string, commit: Commit): Promise<boolean>;
-  /** False spares a look at each of these versions. The same file and round always have the same ones. */
-  mayHold?(path: string, round: number, commits: readonly Commit[]): Promise<boolean>;
+  /** False spares a look at each of these versions. Every search of the file gets the very same lists. */
+  mayHold?(path: string, versions: readonly Commit[]): Promise<boolean>;
 }
 
 /** What became of a name. */
@@ -64,7 +65,7 @@ export async function findLoss(context: Context, past: PastFiles, search: Search
   if (!head) return undefined;
   const key = `lost ${head.id} ${sha256(JSON.stringify([search.id, search.files]))}`;
   const found = await past.answers.recall(key, async () => {
-    const losses = await Promise.all(search.files.map((file) => lossIn(past, head, search, file)));
+    const losses = await Promise.all(search.files.map((file) => lossIn(context, past.history, search, file)));
     const [newest] = losses
       .filter((loss) => loss !== undefined)
       .sort((a, b) => (a.commit && b.commit ? history.compare(a.commit, b.commit) : a.commit ? 1 : b.commit ? -1 : 0));
@@ -78,25 +79,34 @@ export async function findLoss(context: Context, past: PastFiles, search: Search
   return { commit, parent, file, before: textAt(past, parent), after };
 }
 
+interface Round {
+  /** What replaced each version. HEAD's was replaced in the working tree. */
+  changes: (Commit | undefined)[];
+  versions: Commit[];
+}
+
+/** Each version is the first parent of the commit that replaced it. */
+const roundsOf = memoized((_context: Context, history: History, file: string): Round[] => {
+  const all = [undefined, ...history.touchesOf(file).map(({ commit }) => commit)].flatMap((change) => {
+    const version = change ? history.parentsOf(change)[0] : history.head;
+    return version ? { change, version } : [];
+  });
+  return ROUNDS.map((end, round) => all.slice(ROUNDS[round - 1] ?? 0, end))
+    .filter((some) => some.length > 0)
+    .map((some) => ({ changes: some.map((it) => it.change), versions: some.map((it) => it.version) }));
+});
+
 async function lossIn(
-  past: PastFiles,
-  head: Commit,
+  context: Context,
+  history: History,
   search: Search,
   file: string,
 ): Promise<{ file: string; commit: Commit | undefined } | undefined> {
-  const holdsAt = async (commit: Commit | undefined): Promise<boolean> =>
-    commit !== undefined && search.holds(file, commit);
-  // Each version is the first parent of the commit that replaced it. HEAD's was replaced in the working tree.
-  const changes = [undefined, ...past.history.touchesOf(file).map(({ commit }) => commit)];
-  for (const [round, end] of ROUNDS.entries()) {
-    const some = changes.slice(ROUNDS[round - 1] ?? 0, end);
-    if (some.length === 0) break;
-    const versions = some.map((commit) => (commit ? past.history.parentsOf(commit)[0] : head));
-    const commits = versions.filter((it) => it !== undefined);
-    if (search.mayHold && !(await search.mayHold(file, round, commits))) continue;
-    const held = await Promise.all(versions.map(holdsAt));
-    for (const [at, commit] of some.entries()) {
-      if (held[at] && (!commit || !(await holdsAt(commit)))) return { file, commit };
+  for (const { changes, versions } of roundsOf(context, history, file)) {
+    if (search.mayHold && !(await search.mayHold(file, versions))) continue;
+    const held = await Promise.all(versions.map((version) => search.holds(file, version)));
+    for (const [at, commit] of changes.entries()) {
+      if (held[at] && (!commit || !(await search.holds(file, commit)))) return { file, commit };
     }
   }
   return undefined;

@@ -8,25 +8,27 @@ import type { PastFiles } from '../../history/past-files.ts';
 import { memoized } from '../../workspace/memoized.ts';
 import { wordsIn } from './likeness.ts';
 import { textAt } from './loss.ts';
-import { modulesAt } from './past-modules.ts';
+import { modulesAt, type StarsOf } from './past-modules.ts';
 
-export interface Outline {
-  file: string;
+export interface Outline extends StarsOf {
   /** Every name that it exports is among these. */
   words: ReadonlySet<string>;
-  /** The specifiers of its `export *`. */
-  stars: string[];
 }
 
 const STAR = /\bexport\s+(?:type\s+)?\*\s*from\s*['"]([^'"\n]+)/g;
 
-/** An export's first line, or all of it where it lists or destructures names. */
-const EXPORT = /\bexport\s+(?:(?:type|const|let|var)\s*)?(?:[{[][^]{0,20000}?[}\]]\s*(?:from\b|[;=]|$)|.*)/gm;
+const LIST = String.raw`(?:type\s*)?\{[^]{0,20000}?\}\s*(?:from\b|;|$)`;
+
+/** It may declare more names on any line, up to one that starts at the margin and follows no comma. */
+const VARIABLES = String.raw`(?:declare\s+)?(?:const|let|var)\b[^]*?(?:\n(?=[^\s)\]},])(?<!,\s*)|(?![^]))`;
+
+/** Any other export has its name on its first line. */
+const EXPORT = new RegExp(String.raw`\bexport\s+(?:${VARIABLES}|${LIST}|.*)`, 'gm');
 
 const outlineOfVersion = memoized(
   async (_context: Context, past: PastFiles, commit: Commit | undefined, file: string): Promise<Outline> => {
     const text = await textAt(past, commit)(file);
-    const stars = Array.from(text.matchAll(STAR), ([, from = '']) => detached(from));
+    const stars = Array.from(text.matchAll(STAR), ([, from = '']) => ({ from: detached(from) }));
     // Declaration files and JavaScript have other ways to export.
     const exports = /^tsx?$/.test(syntaxOf(file)) ? (text.replace(STAR, '').match(EXPORT) ?? []).join('\n') : text;
     return { file, words: new Set(Array.from(new Set(wordsIn(exports)), detached)), stars };
@@ -43,17 +45,6 @@ function outlineAt(context: Context, past: PastFiles, commit: Commit, file: stri
 
 /** That of the file, and those of all that its `export *` reached then, except for the files in `known`. */
 export const outlinesFrom = memoized(
-  async (context: Context, past: PastFiles, known: ReadonlySet<string>, commit: Commit, start: string) => {
-    const modules = modulesAt(context, past, commit);
-    const outlines: Outline[] = [];
-    const reached = new Set([start]);
-    for (let level = [start]; level.length > 0;) {
-      const found = await Promise.all(level.map((file) => outlineAt(context, past, commit, file)));
-      outlines.push(...found);
-      const next = found.flatMap(({ file, stars }) => stars.flatMap((from) => modules.resolve(file, from)));
-      level = [...new Set(next)].filter((file) => !reached.has(file) && !known.has(file));
-      for (const file of level) reached.add(file);
-    }
-    return outlines;
-  },
+  (context: Context, past: PastFiles, known: ReadonlySet<string>, commit: Commit, start: string) =>
+    modulesAt(context, past, commit).throughStars([start], (file) => outlineAt(context, past, commit, file), known),
 );

@@ -22,6 +22,12 @@ export interface Origin {
   local: string;
 }
 
+/** A file, and the specifiers of its `export *`. */
+export interface StarsOf {
+  file: string;
+  stars: readonly { from: string }[];
+}
+
 /** Versions and commits share most texts. */
 const factsOfText = memoized((_context: Context): Map<string, ModuleFacts> => new Map());
 
@@ -49,7 +55,7 @@ export class PastModules {
   }
 
   /** A package is taken to lie where it does today, since its manifest and tsconfig would have to be read at the commit. */
-  resolve(from: string, specifier: string): string[] {
+  #resolve(from: string, specifier: string): string[] {
     const file = specifier.startsWith('.') && candidatesFor(joinPath(dirOf(from), specifier)).find(this.#has);
     return file ? [file] : resolveImport(this.#context, from, specifier).files.filter((it) => !isInstalled(it));
   }
@@ -58,17 +64,29 @@ export class PastModules {
     return (await this.#factsOf(file)).exports.some((it) => it.name === name);
   }
 
+  /** Reads the files and all that their `export *` reach, the nearest first. It does not go on to those in `known`. */
+  async throughStars<T extends StarsOf>(
+    files: readonly string[],
+    read: (file: string) => Promise<T>,
+    known?: ReadonlySet<string>,
+  ): Promise<T[]> {
+    const all: T[] = [];
+    const reached = new Set(files);
+    for (let level = [...reached]; level.length > 0;) {
+      const found = await Promise.all(level.map(read));
+      all.push(...found);
+      const next = found.flatMap(({ file, stars }) => stars.flatMap(({ from }) => this.#resolve(file, from)));
+      level = [...new Set(next)].filter((file) => !reached.has(file) && !known?.has(file));
+      for (const file of level) reached.add(file);
+    }
+    return all;
+  }
+
   /** Each exported name, with the file that lists it. */
   async exportsOf(files: readonly string[]): Promise<Map<string, string>> {
     const names = new Map<string, string>();
-    const reached = new Set(files);
-    for (let level = [...reached]; level.length > 0;) {
-      const facts = await Promise.all(level.map(async (file) => ({ file, ...(await this.#factsOf(file)) })));
-      for (const { file, exports } of facts) for (const { name } of exports) names.set(name, names.get(name) ?? file);
-      const next = facts.flatMap(({ file, stars }) => stars.flatMap(({ from }) => this.resolve(file, from)));
-      level = [...new Set(next)].filter((file) => !reached.has(file));
-      for (const file of level) reached.add(file);
-    }
+    const modules = await this.throughStars(files, async (file) => ({ file, ...(await this.#factsOf(file)) }));
+    for (const { file, exports } of modules) for (const { name } of exports) names.set(name, names.get(name) ?? file);
     return names;
   }
 
@@ -77,7 +95,7 @@ export class PastModules {
     const fact = (await this.#factsOf(listedIn)).exports.find((it) => it.name === name);
     if (!fact || hops > 20) return undefined;
     if (fact.from === undefined) return { file: listedIn, local: fact.local };
-    const files = this.resolve(listedIn, fact.from);
+    const files = this.#resolve(listedIn, fact.from);
     if (fact.local === '*') return files[0] === undefined ? undefined : { file: files[0], local: '*' };
     const next = (await this.exportsOf(files)).get(fact.local);
     return next === undefined ? undefined : this.originOf(next, fact.local, hops + 1);
