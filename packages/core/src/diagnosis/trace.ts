@@ -103,10 +103,10 @@ async function firstPathMoves(
 }
 
 export function leadOf(context: Context, pathMoves: PathMoves): Lead {
-  const { from, to, commits } = pathMoves;
+  const { from, to, commits, twin } = pathMoves;
   const evidence = commits.length > 0 ? describePathMoves(pathMoves) : undefined;
   const moved = to === undefined || to === from ? undefined : movedPart(context, from, to);
-  return { target: to, isCertain: true, evidence, moved, pathMoves, commits };
+  return { target: to, isCertain: twin === undefined, evidence, moved, pathMoves, commits };
 }
 
 function leadOfMovedDoc(

@@ -4,6 +4,7 @@ import type { Context } from '../context/context.ts';
 import { memoized } from '../workspace/memoized.ts';
 import { type Commit, shortId } from './history.ts';
 import type { PastFiles } from './past-files.ts';
+import { twinOf } from './twins.ts';
 import { uncommittedMoves } from './uncommitted.ts';
 
 export interface PathMoves {
@@ -15,14 +16,17 @@ export interface PathMoves {
   commits: (Commit | undefined)[];
   /** Its last path, which differs from `from` when it was renamed before it was deleted. */
   last: string;
+  /** A copy that one step made beside the rename, which leaves it open which of the two is meant. */
+  twin?: string;
 }
 
 /** A folder counts as moved to where most of its files went. At most this many of them are followed. */
 const SAMPLE = 40;
 
 /** "renamed to docs/new.md in 1a2b3c4", or "deleted in 1a2b3c4". */
-export function describePathMoves({ from, to, commits, last }: PathMoves): string {
-  if (to !== undefined) return `renamed to ${to} in ${describeSteps(commits)}`;
+export function describePathMoves({ from, to, commits, last, twin }: PathMoves): string {
+  if (to !== undefined)
+    return `renamed to ${to} in ${describeSteps(commits)}${twin ? `, and also copied to ${twin}` : ''}`;
   const deleted = `deleted in ${describeSteps(commits.slice(-1))}`;
   return last === from ? deleted : `renamed to ${last} in ${describeSteps(commits.slice(0, -1))}, then ${deleted}`;
 }
@@ -51,6 +55,7 @@ export async function pathMovesAfter(
   const isHere = (path: string): boolean => context.workspace.tree.source.entries.has(path);
   const commits: PathMoves['commits'] = [];
   let [last, seen] = [from, start];
+  let twin: string | undefined;
   for (;;) {
     const since = seen;
     const deletions = history
@@ -66,14 +71,21 @@ export async function pathMovesAfter(
     if (!isBack) commits.push(commit);
     if (!isBack && next === undefined) return { from, to: undefined, commits, last };
     if (isBack && deletions.length === 1) break;
+    if (next !== undefined) twin ??= await twinOf(context, past, { commit, from: last, to: next });
     [last, seen] = [next ?? last, commit];
     if (isBack && !history.includes(commit, since)) break;
   }
-  if (isHere(last)) return { from, to: last, commits, last };
+  if (isHere(last)) return { from, to: last, commits, last, twin };
   const { gone, renames } = await uncommittedMoves(context, past);
   const to = renames.get(last);
   // Else a merge dropped it, which shows in no commit of its own.
-  return { from, to, commits: [...commits, gone.has(last) ? undefined : history.lastCommit(last)], last: to ?? last };
+  return {
+    from,
+    to,
+    commits: [...commits, gone.has(last) ? undefined : history.lastCommit(last)],
+    last: to ?? last,
+    twin,
+  };
 }
 
 async function pathMovesOfFolder(
@@ -105,6 +117,9 @@ async function pathMovesOfFolder(
   };
   const [to, agreed] =
     [...groupBy(allMoves, folderOf)].find(([dir, group]) => dir && group.length > allMoves.length / 2) ?? [];
-  if (to !== undefined) return { from, to, commits: agreed?.[0]?.commits ?? [], last: to };
+  if (to !== undefined && agreed) {
+    const twins = agreed.flatMap((it) => (it.twin === undefined ? [] : (folderOf({ ...it, to: it.twin }) ?? [])));
+    return { from, to, commits: agreed[0]?.commits ?? [], last: to, twin: twins[agreed.length >> 1] };
+  }
   return allMoves[0] && { from, to: undefined, commits: allMoves[0].commits.slice(0, 1), last: from };
 }

@@ -131,15 +131,14 @@ async function leadOfMove(
   if (oldTarget === undefined) return undefined;
   // No rename names a folder, so one that is gone is traced by its files.
   const isThere = context.workspace.tree.kindOf(oldTarget) !== undefined;
-  const target = isThere
-    ? oldTarget
-    : (move.renames.get(oldTarget) ?? (await pathMovesOf(context, past, oldTarget))?.to);
+  const traced = isThere ? undefined : await pathMovesOf(context, past, oldTarget);
+  const target = isThere ? oldTarget : (move.renames.get(oldTarget) ?? traced?.to);
   // With neither end moved, it was a site's config, or a file that now shadows the target. That may be meant.
   if (target === undefined || (isThere && doc === oldDoc)) return undefined;
   const when = describeSteps([move.commit]);
   const evidence = isThere ? `the doc moved from ${oldDoc} in ${when}` : `renamed to ${target} in ${when}`;
   const moved = isThere ? movedPart(context, oldDoc, doc) : movedPart(context, oldTarget, target);
-  return { target, isCertain: true, evidence, moved, was: { doc: oldDoc, target: oldTarget } };
+  return { target, isCertain: traced?.twin === undefined, evidence, moved, was: { doc: oldDoc, target: oldTarget } };
 }
 
 /** The marker of a doc that moved up can climb out of the root. */
