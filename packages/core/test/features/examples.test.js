@@ -35,6 +35,14 @@ const CART = library(
       'export type Action = () => void;',
       'export declare function go(state: State & { scroll?: boolean }): void;',
       'export declare function open(options: { id?: string; [key: string]: unknown }): void;',
+      'export interface Custom { [key: string]: unknown }',
+      'type Extended<K extends string, Base> = unknown extends Custom[K] ? Base : Custom[K];',
+      "export declare function insert(item: Extended<'Item', { count: number }>): void;",
+      'interface DefaultBuyer { email: string }',
+      'export interface Buyer extends DefaultBuyer {}',
+      'export declare function buyer(): Buyer;',
+      "export declare class Flow<Step extends string = 'start'> { after(step: Step): void }",
+      'export declare const Node: { isNode(value: unknown): boolean };',
       'declare global { interface Window { cart: 1 } }',
       "declare module 'bundler' { interface Config { cart?: BasketOptions } }",
       'export declare function configure(config: Config): void;',
@@ -160,6 +168,20 @@ test('only what the types of the workspace prove is blamed', () =>
     "the reader's rows": [ts(ALL, 'cart.rows(mine).map((row) => row.title);', 'cart.sorted((a) => a.title);'), ''],
     'a guessed overload': [ts(ALL, 'cart.until(mine).toBe();'), ''],
     'an interface to add to': [ts(ALL, 'cart.go({ from: 1, scrol: true });'), 'scrol'],
+    'a type that the reader registers': [ts(ALL, 'cart.insert({ kind: 1, cuont: 1 });'), 'cuont'],
+    'an empty interface over defaults': [ts(ALL, 'cart.buyer().role; cart.buyer().emial;'), 'emial'],
+    "a choice among the reader's values": [ts(ALL, "new cart.Flow().after('pay');", 'new cart.Flow().after(1);'), '1'],
+    'a value that says it is wrong': [ts(IMPORT, "createBasket({ currency: 'invalid' });"), ''],
+    "an import above that hides the platform's name": [
+      ts("import { Node } from '@acme/cart';", 'Node.gone;') + ts('Node.TEXT_NODE;'),
+      'gone',
+    ],
+    'a name that another library has too': [
+      ts("import { createBasket } from 'other';") +
+        ts(IMPORT, 'createBasket({ gone: 1 });') +
+        ts('createBasket({ theirs: 1 });'),
+      'gone',
+    ],
     'a swap of letters': [ts(ALL, 'cart.go({ scorll: true });'), 'scorll'],
     'many options beside an interface to add to': [ts(ALL, 'cart.setUp({ gone: 1 }).theirs;'), 'gone'],
     'a signature that depends on types': [ts(ALL, 'cart.serve()(1);'), ''],
@@ -207,6 +229,25 @@ test("the doc's project, imports and path settle which package a name is from", 
     },
     words,
     rival('kiosk'),
+  );
+});
+
+test('a page that imports nothing may mean any adapter, if each has its own thing of that name', () => {
+  const till = (name, source) => library(name, { 'src/index.ts': source });
+  const adapter = 'export declare function openTill(id: string): void;';
+  return expectOfDocs(
+    {
+      'docs/till/any.md': [ts("openTill('a');"), ''],
+      'docs/till/own.md': [ts("shutTill('a');"), "'a'"],
+      'docs/till/imported.md': [ts("import { shutTill } from '@acme/till';", "openTill('a');"), "'a'"],
+    },
+    words,
+    till(
+      'till',
+      lines(...['openTill', 'shutTill'].map((name) => `export declare function ${name}(id: number): void;`)),
+    ),
+    till('vue', adapter),
+    till('svelte', adapter),
   );
 });
 

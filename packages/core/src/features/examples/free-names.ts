@@ -82,6 +82,16 @@ const originOf = narrowQuestion('origin of export', (context: Context, specifier
   return found ? `${found.file} ${found.local}` : specifier;
 });
 
+const FRAMEWORK = /(?:^|[/-])(?:p?react|vue|svelte|solid|angular|qwik)(?:$|-)/;
+
+/** Whether the adapters of a package have their own things of this name. A page that imports none speaks of them all. */
+const differsByFramework = narrowQuestion('differs by framework', (context: Context, from: string, name: string) => {
+  const { name: own } = splitSpecifier(from);
+  const adapters = [...entriesOf(context, own), ...publicPackages(context)].filter((it) => FRAMEWORK.test(it));
+  const exporters = exportersIn(context, adapters.join(' ')).get(name) ?? [];
+  return exporters.filter((it) => originOf(context, it, name) !== originOf(context, from, name)).length > 1;
+});
+
 /** Of two words or more, such as `createBasket`. One word, such as `render`, may be any library's. */
 const isDistinctive = (name: string): boolean => /[a-z][A-Z]/.test(name);
 
@@ -117,7 +127,9 @@ export function guesser(
       if (from === undefined) continue;
       const isOneThing = others.every((other) => originOf(context, other, name) === originOf(context, from, name));
       const chosen = isOneThing ? from : choose([from, ...others]);
-      return chosen === undefined ? undefined : { local: name, from: chosen, name };
+      if (chosen === undefined) return undefined;
+      const isSettled = packages.length > 0 || packageAround(context, file).length > 0 || FRAMEWORK.test(chosen);
+      return isSettled || !differsByFramework(context, chosen, name) ? { local: name, from: chosen, name } : undefined;
     }
     return undefined;
   };

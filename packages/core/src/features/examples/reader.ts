@@ -40,8 +40,8 @@ export class Reader {
   /** The imports so far of each file that the fences show. They come before those of other files. */
   readonly #importsByTitle = new Map<string | undefined, Scope>();
   readonly #bound: Set<string>;
-  /** The first import of each name, for the fences above it. */
-  readonly #firstImports: Scope;
+  /** The first of each serves the fences above it. */
+  readonly #importsByName: Map<string, Import[]>;
   readonly #guess: (name: string) => Import | undefined;
   readonly examples: Example[] = [];
   /** Every module that the examples load. */
@@ -58,7 +58,7 @@ export class Reader {
     this.#fragments = fragments;
     this.#bound = new Set(fragments.flatMap(({ bound }) => bound));
     const imports = fragments.flatMap((fragment) => fragment.imports);
-    this.#firstImports = new Map(imports.toReversed().map((it) => [it.local, it]));
+    this.#importsByName = groupBy(imports, ({ local }) => local);
     for (const { from, name } of imports)
       this.#namesFrom.set(from, (this.#namesFrom.get(from) ?? new Set<string>()).add(name));
     const specifiers = new Set(fragments.flatMap((fragment) => fragment.specifiers));
@@ -78,6 +78,12 @@ export class Reader {
 
   readonly #isOurs = (specifier: string): boolean =>
     specifier.startsWith(EXAMPLE_PREFIX) || entryFileOf(this.#context, specifier) !== undefined;
+
+  /** An import from above may hide the platform's name, or one that the page also takes from another library. */
+  readonly #hasRival = ({ local, from }: Import): boolean =>
+    PLATFORM.has(local) ||
+    (this.#isOurs(from) &&
+      !!this.#importsByName.get(local)?.some((it) => !isReadersModule(it.from) && !this.#isOurs(it.from)));
 
   /** Returns why the fence is not compiled. */
   read(fence: Fence, index: number): string | undefined {
@@ -122,7 +128,7 @@ export class Reader {
       if (own.has(name)) return [];
       if (scope.has(name)) return scope.get(name) ?? [];
       if (this.#bound.has(name)) return [];
-      const meant = this.#firstImports.get(name) ?? this.#guess(name);
+      const meant = this.#importsByName.get(name)?.[0] ?? this.#guess(name);
       if (meant) guessed.push(name);
       return meant ?? [];
     });
@@ -140,6 +146,8 @@ export class Reader {
     const head = `import { ${unknown.join(', ')} } from '${UNKNOWN}';${supplied.map(statementOf).join('')}\n`;
     const imported = [...imports, ...supplied].filter(({ from }) => isReadersModule(from)).map(({ name }) => name);
     const shared = [...new Set(declared)].map((name) => `${name} as ${SHARED}${name}`);
+    const ofFile = this.#importsByTitle.get(titleOf(fence));
+    const isInDoubt = (it: Import): boolean => !ofFile?.has(it.local) && this.#hasRival(it);
     this.examples.push({
       index,
       syntax,
@@ -148,7 +156,7 @@ export class Reader {
       guessed,
       inherited: supplied.filter(isInherited).map(({ local }) => local),
       untyped: [...unknown, ...imported].filter((name) => /^[a-z][\w$]*$/.test(name)),
-      doubled: doubledIn(fragment),
+      doubled: [...doubledIn(fragment), ...supplied.filter(isInDoubt).map(({ local }) => local)],
     });
     return undefined;
   }

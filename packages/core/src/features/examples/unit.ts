@@ -29,7 +29,7 @@ export interface Example {
   inherited: string[];
   /** The variables that it takes from the reader's own code. */
   untyped: string[];
-  /** The names that it declares twice, of which the compiler may take the wrong one. */
+  /** The names with two meanings, of which the compiler may take the wrong one. */
   doubled: string[];
 }
 

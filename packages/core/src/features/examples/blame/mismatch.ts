@@ -51,6 +51,7 @@ async function kindOf(site: Site, type: Type): Promise<string | undefined> {
 const listed = (words: readonly string[]): string =>
   words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} or ${words.at(-1)}`;
 
+const WRONG_ON_PURPOSE = /^(?:invalid|non-?existent|bogus|not[-_ ]an?[-_ ])/i;
 const MOST_CHOICES = 6;
 const COMMENT = /\/\*[^]*?\*\/|(?<=\s)\/\/.*/g;
 
@@ -68,6 +69,7 @@ export async function mismatchAt(
   if (/^(?:['"`](?:\.{3}|_|___|<.*>)?['"`]|\{[\s_]*\}|\[[\s_]*\])$/.test(value.getText().replace(COMMENT, '')))
     return undefined;
   const given = await checker.getTypeAtLocation(value);
+  if (given.isStringLiteralType() && WRONG_ON_PURPOSE.test(given.value)) return undefined;
   const kind = WRITTEN.get(value.kind) ?? primitiveKindOf(given);
   if (kind === undefined) return undefined;
   const alternatives = await alternativesIn(site, slots);
@@ -76,7 +78,9 @@ export async function mismatchAt(
   const isChoice = !isVariable && given.isLiteralType() && alike.every((type) => type.isLiteralType());
   if (kinds.includes('anything') || !kinds.some(Boolean) || (alike.length > 0 && !isChoice)) return undefined;
   if ((await mapAll(alternatives, (type) => checker.isTypeAssignableTo(given, type))).some(Boolean)) return undefined;
-  if (!(await mapAll(slots, async (slot) => isPlain(site.types, await typeNodeOf(slot)))).every(Boolean))
+  if (
+    !(await mapAll(slots, async (slot) => isPlain(site.types, await typeNodeOf(slot), alike.length > 0))).every(Boolean)
+  )
     return undefined;
   const [declaration, ...others] = await mapAll(slots, async ({ symbol }) => {
     const handle = symbol?.declarations[0];

@@ -21,16 +21,20 @@ const PLAIN = new Set([
 
 const MOST_STEPS = 12;
 
-/** `given` are the type parameters of aliases on the way here, whose arguments were plain. */
+/**
+ * With `isChoice` the very values count, and not only their kind. `given` are the type parameters of aliases on the way
+ * here, whose arguments were plain.
+ */
 export async function isPlain(
   types: Types,
   node: ast.Node | undefined,
+  isChoice: boolean,
   given: readonly ast.Node[] = [],
   steps = 0,
 ): Promise<boolean> {
   if (!node || steps > MOST_STEPS) return false;
   const all = async (nodes: readonly (ast.Node | undefined)[], known = given): Promise<boolean> =>
-    (await mapAll(nodes, (it) => isPlain(types, it, known, steps + 1))).every(Boolean);
+    (await mapAll(nodes, (it) => isPlain(types, it, isChoice, known, steps + 1))).every(Boolean);
   switch (node.kind) {
     case SyntaxKind.UnionType:
     case SyntaxKind.IntersectionType:
@@ -60,7 +64,7 @@ export async function isPlain(
       if (!declaration) return false;
       if (symbol.flags & SymbolFlags.TypeParameter) {
         const { constraint } = declaration as ast.TypeParameterDeclaration;
-        return given.includes(declaration) || (constraint !== undefined && PLAIN.has(constraint.kind));
+        return given.includes(declaration) || (!isChoice && constraint !== undefined && PLAIN.has(constraint.kind));
       }
       if (!(symbol.flags & SymbolFlags.TypeAlias)) return false;
       const { type, typeParameters = [] } = declaration as ast.TypeAliasDeclaration;

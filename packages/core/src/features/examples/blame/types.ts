@@ -167,14 +167,16 @@ export class Types {
 
 const ADDS_TO_ITSELF = /\bthis(?: as \w+\))?\[[\w$.]+\]\s*=[^=]|\bnew Proxy\(\s*this\b/;
 
-/** A class that gives itself members at run time, or an interface that is empty, holds metadata, or says so. */
+/** A class that gives itself members at run time, or an interface that names no member, holds metadata, or says so. */
 export function invitesAdditions(node: ast.Node): boolean {
   if (node.kind === SyntaxKind.ClassDeclaration) return ADDS_TO_ITSELF.test(node.getText());
   if (node.kind !== SyntaxKind.InterfaceDeclaration) return false;
   const { members, heritageClauses, name } = node as ast.InterfaceDeclaration;
   const comment = node.getSourceFile().text.slice(node.pos, node.getStart());
+  const isEmptyOverDefaults =
+    members.length === 0 && heritageClauses?.[0]?.types[0]?.getText() === `Default${name.text}`;
   return (
-    (members.length === 0 && !heritageClauses) ||
+    (heritageClauses ? isEmptyOverDefaults : members.every(({ kind }) => kind === SyntaxKind.IndexSignature)) ||
     /Meta(?:data)?$/.test(name.text) ||
     /augment|declaration merging|declare module/i.test(comment)
   );
