@@ -43,8 +43,11 @@ const DEFAULT_SKIP = [
   'fixtures/',
   '__fixtures__/',
   'test-fixtures/',
-  'testdata/',
   '__snapshots__/',
+  'testdata/',
+  'test-data/',
+  '**/test/data/',
+  '**/tests/data/',
   '.agentteams-backups/',
   '.mdsweep/',
 ];

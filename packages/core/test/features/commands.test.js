@@ -129,6 +129,11 @@ test('prose that tells nobody to run the command here', () =>
     [`In the generated project:\n\n${sh('npm run a1')}`, 'a1?'],
     ['Inside `agents/`, run `npm run a1`. In `scripts/`, run `npm run b1`.', 'a1?, b1 1 script-missing'],
     [sh('git clone https://example.invalid/you/shop', './shop/scripts/setup.sh'), './shop/scripts/setup.sh?'],
+    [`Use the helper of [the fuzzer](https://github.com/them/fuzz):\n\n${sh('python3 infra/run.py')}`, 'infra/run.py?'],
+    [
+      `See [the fuzzer](https://github.com/them/fuzz):\n\n${sh('sh scripts/gone.sh')}`,
+      'scripts/gone.sh 1 file-missing',
+    ],
     ['Add a script, and run `npm run a1`.', 'a1?'],
     ['It is not yours to start `npm run a1`.', 'a1 2 script-missing'],
     ["Don't forget `npm run a1`.", 'a1 1 script-missing'],

@@ -100,8 +100,8 @@ test('what may be right all the same is unverifiable, with the reason', async ()
         'packages/open/src/index.ts exports all of absent, and absent is not installed',
       ],
       placeholders: [
-        ts("import { MyButton } from '@acme/cart';", "import '@acme/cart/<part>';"),
-        'it is a placeholder, it is a placeholder',
+        ts("import { MyButton } from '@acme/cart';", "import '@acme/cart/<part>';", "import '@acme/cart/@framework';"),
+        'it is a placeholder, it is a placeholder, it is a placeholder',
       ],
       virtual: [
         ts("import { a } from '@acme/cart/virtual';"),

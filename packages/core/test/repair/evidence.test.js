@@ -4,7 +4,7 @@ import { lines, repository } from '../../../../tools/testing/repository.js';
 import { fix } from '../../src/api/index.ts';
 import { closest } from '../../src/diagnosis/similar.ts';
 import { generatedNotice } from '../../src/engine/generated-notice.ts';
-import { expectLinks } from '../sites/support.js';
+import { checkLinks, expectLinks } from '../sites/support.js';
 import { PROSE } from './support.js';
 
 const repairsIn = ({ findings }) =>
@@ -135,3 +135,57 @@ test('placeholders are counted, and not reported', () =>
       ],
     },
   ));
+
+test('a file that one commit put in several places has no safe repair, unless its path tells which', async () => {
+  const text = (name) => lines(...[1, 2, 3, 4, 5, 6].map((line) => `This is line ${line} of ${name}.`));
+  const app = (dir, more = '') => ({ [`${dir}/main.js`]: text('main') + more, [`${dir}/view.js`]: text('view') });
+  const repo = repository(
+    {
+      'TERMS.txt': text('terms'),
+      ...app('demo'),
+      'guide/tax/index.md': text('tax'),
+      'notes.md': text('notes'),
+      'copied.md': '[a](TERMS.txt)',
+      'folder.md': '[a](demo)',
+      'told.md': '[a](guide/tax/index.md)',
+      'unlike.md': '[a](notes.md)',
+    },
+    {
+      'TERMS.txt': null,
+      'a/TERMS': text('terms'),
+      'b/TERMS': text('terms'),
+      'demo/main.js': null,
+      'demo/view.js': null,
+      ...app('dev/shop'),
+      ...app('samples/shop', 'more'),
+      'guide/tax/index.md': null,
+      'docs/tax/index.md': text('tax'),
+      'docs/vat/index.md': text('tax') + 'more',
+      'notes.md': null,
+      'a/notes.md': text('notes'),
+      'b/notes.md': 'Other notes.',
+    },
+  );
+  const report = await checkLinks(repo, { git: true });
+  expect(repairsIn(report)).toEqual([
+    ['copied.md', 'suggested', 'a/TERMS'],
+    ['folder.md', 'suggested', 'dev/shop'],
+    ['told.md', 'safe', 'docs/tax/index.md'],
+    ['unlike.md', 'safe', 'a/notes.md'],
+  ]);
+  expect(report.findings[0].evidence).toMatch(/^renamed to a\/TERMS in \w+, and also copied to b\/TERMS$/);
+});
+
+test('a page that only came into the folder of a site may keep its route', async () => {
+  const site = {
+    'source.config.ts': "import 'fumadocs-mdx';\nexport const all = defineDocs({ dir: 'content/site' });",
+  };
+  const pages = (dir) => ({ [`${dir}/about.mdx`]: PROSE, [`${dir}/terms.mdx`]: 'See [who we are](/about).' });
+  const repo = repository(
+    { ...site, ...pages('pages'), 'app/page.tsx': '' },
+    { 'pages/about.mdx': null, 'pages/terms.mdx': null, ...pages('content/site') },
+  );
+  expect(repairsIn(await checkLinks(repo, { git: true }))).toEqual([
+    ['content/site/terms.mdx', 'suggested', '/site/about'],
+  ]);
+});

@@ -6,6 +6,7 @@ import { PROSE } from '../repair/support.js';
 import { checkLinks, expectLinks } from './support.js';
 
 const ZOLA = { 'config.toml': 'base_url = "https://shop.example"\n' };
+const APP = { 'www/public/img/a.png': '' };
 const HUGO = { 'hugo.toml': 'baseURL = "https://shop.example/"\n' };
 const JEKYLL = { 'docs/_config.yml': lines('permalink: pretty', 'collections:', '  guides:', '    output: true') };
 const MDBOOK = { 'book.toml': '[book]\nsrc = "text"\n' };
@@ -364,6 +365,23 @@ test.each([
     '?path=/story/shop-cart--full',
     'resolved src/a.stories.js',
   ],
+  [
+    'a collection of Fumadocs with its own loader',
+    {
+      'source.config.ts':
+        "import 'fumadocs-mdx';\nconst docs = defineDocs({ dir: 'content/docs' });\nconst more = defineDocs({ dir: 'content/pages' });",
+      'lib/source/a.ts': "loader({ baseUrl: '/', source: more.toFumadocsSource() });",
+      'lib/source/b.ts': "loader({ baseUrl: '/docs', source: docs.toFumadocsSource() });",
+      'content/pages/about.mdx': '',
+    },
+    'content/pages/terms.mdx',
+    '/about',
+    'resolved content/pages/about.mdx',
+  ],
+  ['an image that an app serves', APP, 'www/_posts/a.md', '![a](/img/a.png?large)', 'resolved www/public/img/a.png'],
+  ['an image that an app lacks', APP, 'www/_posts/a.md', '![a](/img/b.png)', 'route-missing www/public/img/b.png'],
+  ["an app's image in its README", APP, 'www/README.md', '![a](/img/a.png)', 'target-missing img/a.png'],
+  ["an app's image outside the app", APP, 'notes/a.md', '![a](/img/a.png)', 'target-missing img/a.png'],
   ['a README beside stories', STORYBOOK, 'src/README.md', 'gone.md', 'target-missing src/gone.md'],
   ['a raw block of Liquid', JEKYLL, 'docs/a.md', '[a]{% raw %}{% link gone.md %}{% endraw %}', ''],
   ['a tag outside any site', {}, 'README.md', '[a]({{< ref "gone" >}})', 'unverifiable'],

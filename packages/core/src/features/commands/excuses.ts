@@ -21,6 +21,8 @@ const OF_OTHERS =
 const IN_FOLDER =
   /\b(?:in|inside|from|within|under) (?:the )?`([\w.-]+\/(?:[\w./-]*\/)?|[\w/-]+(?=` (?:folder|directory|submodule)))`/gi;
 
+const REPOSITORY = /\bgit(?:hub|lab)\.com\/[\w.-]+\/([\w.-]*\w)/;
+
 /** The lines that may have the reader make a file or a folder, each with its number. */
 const linesThatMake = memoized((_context: Context, { lines }: Page): [number, string][] =>
   lines.flatMap((text, index): [number, string][] =>
@@ -50,6 +52,9 @@ export function excuseFor(context: Context, page: Page, { word, use }: Judged, a
   const [top = ''] = joinPath(word.value).split('/');
   if (use?.kind === 'file' && !isOurs(top) && isThisRepository(context, top))
     return 'it runs from the folder above a clone';
+  const [, linked] = REPOSITORY.exec(sentence) ?? [];
+  if (use?.kind === 'file' && !isOurs(top) && linked !== undefined && !isThisRepository(context, linked))
+    return `the doc links to the repository ${linked}, which may have it`;
   if (use?.kind === 'script') {
     const isDefined = NOT_YET.test(sentence) || definedInDoc(context, page).has(word.value);
     return isDefined ? 'the doc defines it' : undefined;

@@ -146,7 +146,7 @@ const fileThatAdds = narrowQuestion('added export', (context: Context, dir: stri
 export function doubtAboutEntry(context: Context, file: string, dir: string, use: Use): string | undefined {
   const specifier = use.specifier.text;
   const segments = specifier.slice(use.name.length).split('/');
-  if (/[<>{}[\]*$…]|\.\.\.|\/path\/to\/|\/[A-Z_]{4,}(?:\/|$)/.test(specifier) || segments.some(isStandIn))
+  if (/[<>{}[\]*$…]|\.\.\.|\/path\/to\/|\/[A-Z_]{4,}(?:\/|$)|\/[@:]\w/.test(specifier) || segments.some(isStandIn))
     return 'it is a placeholder';
   if (declaredInDoc(context, file, specifier).length > 0) return 'the doc declares this module';
   if (addedInGuide(context, file).has(splitSpecifier(specifier).subpath)) return SHOWS_HOW;

@@ -7,8 +7,9 @@ import { hostsOf } from '../../sites/hosts.ts';
 import { inferredSiteOf, UNKNOWN_TAG } from '../../sites/inferred.ts';
 import { knownSiteOf } from '../../sites/known.ts';
 import { unverifiable } from '../../sites/missing.ts';
+import { resolveInPublicFolder } from '../../sites/public-folder.ts';
 import { type Destination, isFound, type KnownSite } from '../../sites/site.ts';
-import { isReadOnGitHub } from './anchors.ts';
+import { isReadme, isReadOnGitHub } from './anchors.ts';
 import { pathFrom, resolveOnGitHub } from './files.ts';
 import { type FragmentFault, fragmentFault } from './fragments.ts';
 import { isInFormula } from './math.ts';
@@ -87,7 +88,10 @@ function resolveOutside(context: Context, doc: string, link: Link, url: LinkUrl)
     return (namesFile(url.path) ? undefined : inferredSiteOf(context, doc)?.resolve(doc, link, url)) ?? destination;
   const elsewhere = findAmong(context, pathsFromElsewhere(context, doc, url.path), ['file', 'directory']);
   if (elsewhere && isFound(elsewhere)) return elsewhere;
-  const inSite = inferredSiteOf(context, doc)?.resolve(doc, link, url) ?? destination;
+  const inSite =
+    inferredSiteOf(context, doc)?.resolve(doc, link, url) ??
+    (isReadme(doc) ? undefined : resolveInPublicFolder(context, doc, url.path)) ??
+    destination;
   const shown = isMissing(inSite) && isPrompt(doc) ? whyOnlyShown(context, doc, url.path) : undefined;
   return shown === undefined ? inSite : unverifiable(shown, inSite.target);
 }

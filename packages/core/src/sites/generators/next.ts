@@ -31,12 +31,21 @@ export const fumadocs: Generator = {
   rules(place) {
     const { context, config, home } = place;
     const loaders = ['', 'src/', 'app/']
-      .flatMap((dir) => ['lib/source.*', 'lib/source/index.*', 'source.*'].map((name) => dir + name))
+      .flatMap((dir) => ['lib/source.*', 'lib/source/*.*', 'source.*'].map((name) => dir + name))
       .flatMap((glob) => context.workspace.glob(glob, home));
-    const routes = loaders.flatMap((file) => captures(sourceOf(context, file), /\bbaseUrl:\s*["'`]([^"'`]*)/g));
-    // A loader names its collection, not its folder. They mostly have one name, or there is only one of each.
+    const calls = loaders.flatMap((file) =>
+      sourceOf(context, file)
+        .split(/\bloader\(/)
+        .slice(1),
+    );
+    const routesIn = (text: string): string[] => captures(text, /\bbaseUrl:\s*["'`]([^"'`]*)/g);
+    const routes = loaders.flatMap((file) => routesIn(sourceOf(context, file)));
+    // A loader names its collection, not its folder. Failing that they mostly have one name, or there is one of each.
     const routeOf = (folder: string, at: number): string =>
-      routes.find((route) => nameOf(route) === nameOf(folder)) ?? routes[at] ?? joinRoute(nameOf(folder));
+      calls.filter((call) => loadsFolder(call, sourceOf(context, config), folder)).flatMap(routesIn)[0] ??
+      routes.find((route) => nameOf(route) === nameOf(folder)) ??
+      routes[at] ??
+      joinRoute(nameOf(folder));
     const folders = foldersIn(sourceOf(context, config));
     return rules(
       place,
@@ -48,6 +57,13 @@ export const fumadocs: Generator = {
 const foldersIn = (config: string): string[] => [
   ...new Set([...captures(config, /\bdir:\s*["'`]([^"'`]+)/g).map((dir) => joinPath(dir)), 'content/docs']),
 ];
+
+/** Whether a call of `loader` takes the collection that the config defines for this folder. */
+function loadsFolder(call: string, config: string, folder: string): boolean {
+  const [collection] = captures(call, /\b(\w+)\.toFumadocsSource\(/g);
+  const definition = config.split(/\bconst /).find((text) => text.startsWith(`${collection} =`));
+  return definition !== undefined && foldersIn(definition)[0] === folder;
+}
 
 /** A folder of pages, and the route at which it is served. */
 interface Mount {

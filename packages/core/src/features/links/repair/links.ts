@@ -1,5 +1,5 @@
 import { groupBy } from '../../../base/collections.ts';
-import { nameOf } from '../../../base/paths.ts';
+import { isWithin, nameOf } from '../../../base/paths.ts';
 import { readDoc } from '../../../checks/docs.ts';
 import type { Finding } from '../../../checks/finding.ts';
 import type { Context } from '../../../context/context.ts';
@@ -10,6 +10,7 @@ import type { WrittenReference } from '../../../history/written-before.ts';
 import type { Link } from '../../../markdown/doc.ts';
 import { parseUrl } from '../../../markdown/url.ts';
 import { siteOf } from '../../../sites/index.ts';
+import { pageStem } from '../../../sites/plain-site.ts';
 import { memoized } from '../../../workspace/memoized.ts';
 import { isRequestTemplate } from '../files.ts';
 import { isPrompt } from '../prompts.ts';
@@ -69,6 +70,8 @@ async function findTarget(input: DiagnosisInput, doc: string, link: Link): Promi
     return { target, isCertain: input.context.workspace.ignoringCase(target).length === 1 };
   const known = await traceLink(input, doc, link);
   if (verdict === 'target-ignored') return known;
+  if (verdict === 'route-missing' && known && mayKeepRoute(input.context, doc, link, known))
+    return { ...known, isCertain: false };
   // In a site, the same path may be a route that works by a rule that is not known here.
   const isUntraced =
     !known?.hasWorked && !(known?.target !== undefined && known.isCertain) && verdict === 'target-missing';
@@ -82,6 +85,13 @@ async function findTarget(input: DiagnosisInput, doc: string, link: Link): Promi
     verdict === 'route-missing' ||
     (rooted?.target === nameOf(target) && PER_PROJECT.test(nameOf(target)) && isPrompt(doc));
   return lead && lead !== known && isInDoubt ? { ...lead, isCertain: false, evidence: known?.evidence } : lead;
+}
+
+/** A page whose path ends in the route, and that never moved inside the site, may be served there by a rule not known here. */
+function mayKeepRoute(context: Context, doc: string, link: Link, { target, was }: Lead): boolean {
+  const { path } = parseUrl(link.url);
+  if (!was || !path.startsWith('/') || !pageStem(target ?? '').endsWith(path)) return false;
+  return was.target === target || !siteOf(context, doc)?.folders.some((folder) => isWithin(was.target, folder));
 }
 
 export async function traceLink({ context, past }: DiagnosisInput, doc: string, link: Link): Promise<Lead | undefined> {
