@@ -134,6 +134,10 @@ test('prose that tells nobody to run the command here', () =>
       `See [the fuzzer](https://github.com/them/fuzz):\n\n${sh('sh scripts/gone.sh')}`,
       'scripts/gone.sh 1 file-missing',
     ],
+    [
+      'The starters run against `npm run a1`, and `node server-dist/main.js`.',
+      'a1 2 script-missing, server-dist/main.js?',
+    ],
     ['Add a script, and run `npm run a1`.', 'a1?'],
     ['It is not yours to start `npm run a1`.', 'a1 2 script-missing'],
     ["Don't forget `npm run a1`.", 'a1 1 script-missing'],

@@ -28,6 +28,8 @@ test.each([
   ['markers out of order', 'a.ts', lines(DIVIDE, OPEN, CLOSE), []],
   ['longer rules', 'a.txt', lines(`${OPEN}<`, DIVIDE, `${CLOSE}>`), []],
   ['indented markers', 'a.ts', CONFLICT.replace(/^/gm, ' '), []],
+  ["an agent's edit", 'a.ts', lines(`${OPEN} SEARCH`, 'a', DIVIDE, 'b', `${CLOSE} REPLACE\`;`), []],
+  ['a branch with a name like it', 'a.ts', CONFLICT.replace('topic', 'SEARCH-12'), [1]],
   ['a binary file', 'a.bin', `\0\0\0\n${CONFLICT}`, []],
 ])('%s', async (_, name, content, found) => {
   expect(await conflictsIn(repository({ [name]: content }))).toEqual(at(...found.map((line) => `${name}:${line}`)));

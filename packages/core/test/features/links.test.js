@@ -298,6 +298,13 @@ describe('symlinks', () => {
       '2 BROKEN_REF target-ignored local.md',
     ]);
   });
+
+  test('a symlink that an editor saved with a line break says so', async () => {
+    const { findings } = await checkLinks(repository({ 'a.md': '', 'README.md': { symlink: 'a.md\n' } }));
+    expect(findings.map(({ evidence }) => evidence)).toEqual([
+      expect.stringContaining('it points at a.md with a line break at its end'),
+    ]);
+  });
 });
 
 test.each([

@@ -71,10 +71,16 @@ export function excuseFor(context: Context, page: Page, { word, use }: Judged, a
 
 /** The sentence gives the command as one that there might be. */
 const HEDGE = /\b(?:e\.g\.|for example|for instance|such as|like|typically|usually)[,:]? [^.]*$/i;
+/** The sentence describes what something else does. */
+const DESCRIPTION = /\b(?:they (?:\w+ ){1,3}|(?:against|from|than|unlike|versus) )`$/i;
 const DENIAL = /(?:\bno|\bnot|n['’]t|\bnor|\bneither)\b(?! forget)[^.,;:|]*$/i;
 
 /** Whether the words before a command on its line leave room to doubt that the reader is told to run it. */
 export function isHedged({ lines }: Page, { line, column }: Point): boolean {
   const before = (lines[line - 1]?.slice(0, column - 1) ?? '').slice(-300);
-  return HEDGE.test(before) || DENIAL.test(before.replace(/`[^`]*(?:`|$)/g, ''));
+  return (
+    HEDGE.test(before) ||
+    DESCRIPTION.test(before.replace(/(?<=`)[^`]*$/, '')) ||
+    DENIAL.test(before.replace(/`[^`]*(?:`|$)/g, ''))
+  );
 }

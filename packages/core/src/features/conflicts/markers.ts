@@ -32,18 +32,21 @@ const REFORMATTED = /^([ \t>]{0,40}?(?:#{1,2} |\| )?)(\\?<{7} \S.*|\\?\|{7} \S.*
 const LABEL =
   /^(?:\\?[<|>]{7}|(?:> ){6}>) (?:(?:parent of )?[\w.][^\s]*(?: \(.*\)|\.{3} .*)?|Updated upstream|Stashed changes|Stash base|merged common ancestors|constructed merge base|empty tree|Temporary merge branch \d+)$/;
 
+/** Coding agents write their edits between markers like git's, with these labels. */
+const EDIT_BLOCK = /[<>] (?:SEARCH|REPLACE|ORIGINAL|UPDATED)(?![\w./-])/;
+
 function markerIn(text: string, line: number, isMarkdown: boolean): Marker | undefined {
   const isAsWritten = AS_WRITTEN.test(text);
   const [, before = '', rest] = isAsWritten ? ['', '', text] : (isMarkdown && REFORMATTED.exec(text)) || [];
   const kind = KINDS[rest?.replace(/^\\/, '')[0] ?? ''];
-  if (!kind || rest === undefined) return undefined;
+  if (!kind || rest === undefined || EDIT_BLOCK.test(rest)) return undefined;
   const written = (before.endsWith('| ') ? (rest.split(' |')[0] ?? rest) : rest).trimEnd();
   return { kind, line, text: written, column: before.length + 1, isReformatted: !isAsWritten };
 }
 
 /** A formatter that wraps prose joins the opener to the line before it. One in backticks is only spoken of. */
 function inlineOpenerIn(text: string, line: number): Marker | undefined {
-  if (!text.includes(OPENER)) return undefined;
+  if (!text.includes(OPENER) || EDIT_BLOCK.test(text)) return undefined;
   const match = /(?<= )<{7}(?: \S+|$)/.exec(text.replace(/`[^`]*`/g, (code) => '`'.repeat(code.length)));
   return match
     ? { kind: 'opener', line, text: match[0], column: match.index + 1, isReformatted: true, isInline: true }

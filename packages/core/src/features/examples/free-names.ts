@@ -128,7 +128,10 @@ export function guesser(
       const isOneThing = others.every((other) => originOf(context, other, name) === originOf(context, from, name));
       const chosen = isOneThing ? from : choose([from, ...others]);
       if (chosen === undefined) return undefined;
-      const isSettled = packages.length > 0 || packageAround(context, file).length > 0 || FRAMEWORK.test(chosen);
+      const isSettled =
+        packages.length > 0 ||
+        packageAround(context, file).includes(splitSpecifier(chosen).name) ||
+        FRAMEWORK.test(chosen);
       return isSettled || !differsByFramework(context, chosen, name) ? { local: name, from: chosen, name } : undefined;
     }
     return undefined;

@@ -82,6 +82,7 @@ function danglingProblem({ workspace }: Context, file: string): Problem | undefi
       evidence: `it points at ${target}, which git ignores`,
     };
   }
-  const evidence = target === file ? 'its symlinks form a loop' : `it points at ${target}, which does not exist`;
+  const absent = /[\r\n]$/.test(target) ? `${target.trimEnd()} with a line break at its end` : target;
+  const evidence = target === file ? 'its symlinks form a loop' : `it points at ${absent}, which does not exist`;
   return { code: 'BROKEN_REF', reason: 'symlink-dangling', file, target, evidence };
 }

@@ -44,7 +44,7 @@ async function kindOf(site: Site, type: Type): Promise<string | undefined> {
   }
   if (await types.checker.isArrayLikeType(type)) return 'an array';
   if ((await type.getCallSignatures()).length > 0) return 'a function';
-  const isKnown = (await types.membersOf(type)).length > 0 && (await types.trustIn(type)) === TRUST.complete;
+  const isKnown = (await types.membersOf(type)).length > 0 && (await types.trustIn(type)) <= TRUST.extensible;
   return isKnown ? 'an object' : 'anything';
 }
 
