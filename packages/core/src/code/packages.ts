@@ -3,7 +3,7 @@ import { dirOf } from '../base/paths.ts';
 import type { Context } from '../context/context.ts';
 import { skipTest } from '../context/skip.ts';
 import { memoized, narrowQuestion } from '../workspace/memoized.ts';
-import { manifestAt, MEMBER_LISTS, projectAt } from '../workspace/projects.ts';
+import { isMember, manifestAt, MEMBER_LISTS, projectAt } from '../workspace/projects.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 export interface Package {
@@ -32,7 +32,8 @@ export const WHAT_MAKES_PACKAGES = [
 
 const isOurs = narrowQuestion(
   'is a project',
-  ({ workspace }: Context, dir: string): boolean => dir === '.' || projectAt(workspace, dir) !== undefined,
+  ({ workspace }: Context, dir: string): boolean =>
+    dir === '.' || projectAt(workspace, dir) !== undefined || isMember(workspace, dir),
 );
 
 const foldersByName = memoized((context: Context): Map<string | undefined, string[]> => {

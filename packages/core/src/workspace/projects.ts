@@ -54,6 +54,10 @@ const memberTest = memoized((workspace: Workspace): ((dir: string) => boolean) =
   return (dir) => isIncluded(dir) && !isExcluded(dir);
 });
 
+/** Whether the package manager takes the folder for a package, as it does one that an ignore file hides from Nx. */
+export const isMember = (workspace: Workspace, dir: string): boolean =>
+  workspace.has(childOf(dir, 'package.json')) && memberTest(workspace)(dir);
+
 /** Nx reads `.nxignore` as it does `.gitignore`, and does not ask whether git tracks the file all the same. */
 export function isHiddenFromNx(workspace: Workspace, file: string): boolean {
   return (

@@ -346,6 +346,12 @@ test('a package that was split up, or renamed twice, is traced', async () => {
   ]);
 });
 
+test('a package is checked although an ignore file hides its manifest from Nx', async () => {
+  const repo = repository({ ...ROOT, ...CART, 'README.md': ts("import { gone } from '@acme/cart';") });
+  repo.commit({ 'packages/cart/.gitignore': '**/package.json\n' });
+  expect(verdicts(await run(repo))).toEqual(['1 STALE_IMPORT export-missing README.md:2']);
+});
+
 test('a manifest that cannot be read is reported, since the imports of its package go unchecked', async () => {
   const repo = repository({ ...ROOT, 'packages/till/package.json': '{ "name": ', 'README.md': ts("import 'till/a';") });
   const { findings } = await run(repo);
