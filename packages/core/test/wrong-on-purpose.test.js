@@ -19,6 +19,7 @@ test('whole docs', async () => {
     'docs/2024-03-01-incident.md': '',
     'versioned_docs/version-1/a.md': '',
     'docs/v3/a.md': '',
+    'packages/docs-v3/a.md': '',
     'docs/previous-versions/a.md': '',
     'old_docs/a.md': '',
     'docs/migrating-to-v2.md': '',

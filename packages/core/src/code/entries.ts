@@ -186,11 +186,17 @@ const rankOf = ({ conditions }: Target): number =>
   (conditions.every((it) => /^(?:|import|default|node|module|main|typ.*)$|source/.test(it)) ? 0 : 2) +
   (conditions.some((it) => /^typ|source/.test(it)) ? 0 : 1);
 
+const isForOnePlatform = (target: Target | undefined): boolean =>
+  /browser|worker|edge/i.test(target?.conditions.join() ?? '');
+
 function entryFrom(place: Place, given: readonly Target[], isListed: boolean): Entry {
   const { workspace, dir, manifest, specifier } = place;
-  const targets = given.toSorted((a, b) => rankOf(a) - rankOf(b)).map(({ path }) => joinPath(dir, path));
+  const sorted = given.toSorted((a, b) => rankOf(a) - rankOf(b));
+  const targets = sorted.map(({ path }) => joinPath(dir, path));
   // A condition such as `source` points at the file that the others are built from.
-  const stated = targets.filter((path) => isSource(path) && isFile(workspace, path));
+  const stated = targets.filter(
+    (path, at) => !isForOnePlatform(sorted[at]) && isSource(path) && isFile(workspace, path),
+  );
   const sources = targets.map((path) => sourcesOfTarget(place, path, stated, isListed));
   const lost = targets.find((_path, at) => sources[at]?.length === 0);
   const isEsm =

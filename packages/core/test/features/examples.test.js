@@ -182,6 +182,7 @@ test('only what the types of the workspace prove is blamed', () =>
         ts('createBasket({ theirs: 1 });'),
       'gone',
     ],
+    'a word that the page never imports': [ts(IMPORT, 'go({}, 2);', 'onPay(() => {}, 2);'), 'onPay'],
     'a swap of letters': [ts(ALL, 'cart.go({ scorll: true });'), 'scorll'],
     'many options beside an interface to add to': [ts(ALL, 'cart.setUp({ gone: 1 }).theirs;'), 'gone'],
     'a signature that depends on types': [ts(ALL, 'cart.serve()(1);'), ''],
@@ -250,6 +251,35 @@ test('a page that imports nothing may mean any adapter, if each has its own thin
     till('svelte', adapter),
   );
 });
+
+test('an import in one tab says nothing of a later tab, where the page has another', () => {
+  const tab = (label, ...code) => `<Tab value="${label}">\n\n${ts(...code)}\n</Tab>\n\n`;
+  const imports = tab('Full', IMPORT) + tab('The mini', "import { createBasket } from '@acme/mini';");
+  return expectOfDocs(
+    {
+      tabs: [
+        imports + tab('Full', 'createBasket({ maxItems: 1 });') + tab('The mini', 'createBasket({ gone: 1 });'),
+        'gone',
+      ],
+    },
+    words,
+    library('mini', { 'src/index.ts': 'export declare function createBasket(options: { size?: 1 }): void;' }),
+  );
+});
+
+test("a package's build for one platform is not the one that is compiled", () =>
+  expectOfDocs(
+    { 'for Node': [ts("import { setLevel } from '@acme/log';", "setLevel('a'); setLevel('a', 2);"), 'setLevel'] },
+    words,
+    library(
+      'log',
+      {
+        'src/index.ts': 'export function setLevel(name: string) {}',
+        'src/browser.ts': 'export function setLevel(a: 1, b: 2, c: 3) {}',
+      },
+      { exports: { browserSource: './src/browser.ts', types: './dist/index.d.ts' } },
+    ),
+  ));
 
 test("in an adapter's section, a name is that adapter's", () => {
   const adapter = (name, parameters) =>

@@ -23,7 +23,7 @@ const PLAN = 'the doc is a plan or a proposal';
 const NEWS = /^(?:\d+-)?(?:blogs?|posts|news|announcements|releases?|release-notes|changelogs?|changes)$/i;
 const NEWS_NAME = /(?:^|[-_.])(?:change-?log|release-notes|whats-new|announcing|breaking-changes|deprecations)\b/i;
 const VERSION =
-  /^(?:versioned_docs|version-\d.*|v\d+(?:\.[\dx]+)*|\d+\.[\dx]+(?:\.[\dx]+)?|_?(?:legacy|old|deprecated)|(?:previous|past|older|old|earlier|legacy|archived)[-_ ]?(?:versions?|releases?|docs))$/i;
+  /^(?:versioned_docs|version-\d.*|(?:docs?[-_])?v\d+(?:\.[\dx]+)*|\d+\.[\dx]+(?:\.[\dx]+)?|_?(?:legacy|old|deprecated)|(?:previous|past|older|old|earlier|legacy|archived)[-_ ]?(?:versions?|releases?|docs))$/i;
 // The plural is left out of file names, since `migrations.md` is mostly about a database.
 const MOVING = /(?:^|[-_./])(?:migrat(?:e|ing|ion)|upgrad(?:e|ing)|codemods?)(?:$|[-_./])|\bv?\d+-to-v?\d+\b/i;
 const PLANS =

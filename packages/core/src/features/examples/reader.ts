@@ -79,11 +79,18 @@ export class Reader {
   readonly #isOurs = (specifier: string): boolean =>
     specifier.startsWith(EXAMPLE_PREFIX) || entryFileOf(this.#context, specifier) !== undefined;
 
-  /** An import from above may hide the platform's name, or one that the page also takes from another library. */
-  readonly #hasRival = ({ local, from }: Import): boolean =>
-    PLATFORM.has(local) ||
-    (this.#isOurs(from) &&
-      !!this.#importsByName.get(local)?.some((it) => !isReadersModule(it.from) && !this.#isOurs(it.from)));
+  /**
+   * An import from above may hide the platform's name, or one that the page also takes from elsewhere: from another
+   * library, or for the reader of another tab.
+   */
+  #hasRival({ local, from }: Import, index: number): boolean {
+    const rivals = (this.#importsByName.get(local) ?? []).filter((it) => it.from !== from && !isReadersModule(it.from));
+    if (rivals.length === 0 || !this.#isOurs(from)) return PLATFORM.has(local);
+    const importsIt = ({ imports }: Fragment): boolean => imports.some((it) => it.local === local && it.from === from);
+    const tab = this.#labels[this.#fragments.slice(0, index).findLastIndex(importsIt)]?.join() ?? '';
+    const isOfOtherTab = tab !== '' && tab !== this.#labels[index]?.join();
+    return PLATFORM.has(local) || isOfOtherTab || rivals.some((it) => !this.#isOurs(it.from));
+  }
 
   /** Returns why the fence is not compiled. */
   read(fence: Fence, index: number): string | undefined {
@@ -147,7 +154,7 @@ export class Reader {
     const imported = [...imports, ...supplied].filter(({ from }) => isReadersModule(from)).map(({ name }) => name);
     const shared = [...new Set(declared)].map((name) => `${name} as ${SHARED}${name}`);
     const ofFile = this.#importsByTitle.get(titleOf(fence));
-    const isInDoubt = (it: Import): boolean => !ofFile?.has(it.local) && this.#hasRival(it);
+    const isInDoubt = (it: Import): boolean => !ofFile?.has(it.local) && this.#hasRival(it, index);
     this.examples.push({
       index,
       syntax,

@@ -8,7 +8,7 @@ import type { Fence } from '../../markdown/doc.ts';
 import type { Import } from './names.ts';
 
 const TAG = /^[ \t]*<(\/?)([A-Z][\w.]*)([^<>\n]{0,300})>[ \t]*\r?$/gm;
-const LABEL = /(?<=["'])[a-z][a-z-]{1,19}(?=["'])/gi;
+const LABEL = /(?<=["'])[a-z][a-z -]{1,19}(?=["'])/gi;
 
 /** For each fence, the quoted words of the nearest component around it that has any. */
 export function labelsAround(source: string, fences: readonly Fence[]): string[][] {
