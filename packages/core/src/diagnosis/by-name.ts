@@ -47,6 +47,8 @@ export async function searchByName(
   const isCertain =
     !isSkipped(match) &&
     !PAGE_OF_HOST.test(missing) &&
+    // A site serves it at that very address, and may show the doc.
+    !['public', 'static'].some((dir) => `/${match}`.endsWith(`/${dir}/${missing}`)) &&
     // With no ending, `packages/cart` may mean a folder, and not the page `docs/cart.md`.
     (nameOf(match) === name || stem !== name || known?.hasWorked === true) &&
     !isAnotherProjects(context, doc, missing, match) &&

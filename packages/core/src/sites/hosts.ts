@@ -1,8 +1,9 @@
 // A doc that a page includes, or is a symlink to, is read at that page's address.
 import { groupBy } from '../base/collections.ts';
-import { isDoc } from '../base/paths.ts';
+import { dirOf, isDoc } from '../base/paths.ts';
 import type { Context } from '../context/context.ts';
 import { memoized, narrowQuestion } from '../workspace/memoized.ts';
+import { manifestAt } from '../workspace/projects.ts';
 import { generatedSitesAround, inferredSiteOf } from './inferred.ts';
 import { knownSiteOf, sitesAround } from './known.ts';
 import type { Site } from './site.ts';
@@ -35,8 +36,16 @@ const hostsIn = memoized((context: Context, site: Site): Map<string, { page: str
 export const hostsOf = narrowQuestion('hosts', (context: Context, doc: string): string[] => {
   const own = knownSiteOf(context, doc);
   const sites = own ? [own] : [...sitesAround(context, doc), ...generatedSitesFor(context, doc)];
-  return sites.flatMap((site) => hostsIn(context, site).get(doc) ?? []).map(({ page }) => page);
+  const pages = sites.flatMap((site) => hostsIn(context, site).get(doc) ?? []).map(({ page }) => page);
+  return isFrontPage(context, doc) ? [...pages, 'README.md'] : pages;
 });
+
+/** npm needs a package's README in its folder, so the front page of a monorepo is often a symlink to that. */
+function isFrontPage({ workspace }: Context, doc: string): boolean {
+  if (!doc.endsWith('/README.md')) return false;
+  const { files, exports, main, private: isPrivate } = manifestAt(workspace, dirOf(doc));
+  return Boolean(files ?? exports ?? main) && !isPrivate && workspace.resolve('README.md').path === doc;
+}
 
 function generatedSitesFor(context: Context, doc: string): Site[] {
   const own = inferredSiteOf(context, doc);

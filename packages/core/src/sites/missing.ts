@@ -5,6 +5,7 @@ import type { Context } from '../context/context.ts';
 import { memoized } from '../workspace/memoized.ts';
 import { below, namesFile, withoutExtension } from './files.ts';
 import { joinRoute, matchesEveryRoute, plainRoute, type RouteMatcher, routeMatcher } from './routes.ts';
+import { captures, sourceOf } from './source.ts';
 import type { Destination } from './site.ts';
 
 export interface Miss {
@@ -64,6 +65,8 @@ export function judgeMissing(context: Context, miss: Miss): Destination {
     if ([...folders].some((dir) => matches(redirectsIn(context, dir)))) {
       return unverifiable("the site's host redirects it", target);
     }
+    if ((miss.hostFolders ?? []).some((dir) => writtenByScripts(context, dir).includes(route.split('/')[1] ?? '')))
+      return unverifiable("a script of the site's project writes it", target);
   }
   if (workspace.isIgnored(target)) return unverifiable('git ignores it, so the build may generate it', target);
 
@@ -87,6 +90,14 @@ export function englishOriginal({ workspace }: Context, files: readonly string[]
     ? unverifiable('the site may show the English page where there is no translation', original)
     : undefined;
 }
+
+const INTO_OUTPUT =
+  /(?:\b(?:out\w*|file|dest\w*)[= ]|-o |\b(?:cp|mv) (?:\S+ ){1,3})\S*?\b(?:dist|build|out|public|static)\/([\w-]+)/g;
+
+/** The top folders of the site that a command adds, as `typedoc --out dist/api` does. */
+const writtenByScripts = memoized((context: Context, dir: string): string[] =>
+  ['package.json', 'project.json'].flatMap((name) => captures(sourceOf(context, childOf(dir, name)), INTO_OUTPUT)),
+);
 
 const REDIRECT_FILES = {
   _redirects: /^[ \t]*(\/\S*)[ \t]+\S(?!.*[ \t]404\b)/gm,

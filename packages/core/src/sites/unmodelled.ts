@@ -48,6 +48,7 @@ function resolveRelative(context: Context, site: InferredSite, page: string, pat
   if (!site.generator && !path.startsWith('.') && !isDoc(path) && hasBaseAddress(context, site.root))
     return unverifiable('it may start at the top of the site');
   if (/^[@~$:]/.test(path)) return unverifiable('it may start with an alias');
+  if (page.includes('/versioned_docs/')) return unverifiable('an old version may take the page from another');
   if (namesFile(path)) return resolveFile(context, site, page, path);
   if (isNumberedPage(context, site.root, path)) return unverifiable('the site may drop the number of a page');
   if (site.generator?.hasLabels) return unverifiable('it may be a label');

@@ -189,3 +189,19 @@ test('a page that only came into the folder of a site may keep its route', async
     ['content/site/terms.mdx', 'suggested', '/site/about'],
   ]);
 });
+
+test('a link that a build or a site may answer has no safe repair', async () => {
+  const repo = repository(
+    {
+      'template/slides.md': PROSE,
+      'template/README.md': '[a](slides.md)',
+      'www/static/img/a.png': '',
+      'cart/README.md': '![a](/img/a.png)',
+    },
+    { 'template/slides.md': null, 'demo/slides.md': PROSE, '.gitignore': 'template/slides.md' },
+  );
+  expect(repairsIn(await checkLinks(repo, { git: true }))).toEqual([
+    ['cart/README.md', 'suggested', '/www/static/img/a.png'],
+    ['template/README.md', 'suggested', '../demo/slides.md'],
+  ]);
+});

@@ -6,6 +6,7 @@ import { PROSE } from '../repair/support.js';
 import { checkLinks, expectLinks } from './support.js';
 
 const ZOLA = { 'config.toml': 'base_url = "https://shop.example"\n' };
+const GATHERED = { 'docs/a.md': '---\ncustom_edit_url: https://example.invalid/a.md\n---\n' };
 const APP = { 'www/public/img/a.png': '' };
 const HUGO = { 'hugo.toml': 'baseURL = "https://shop.example/"\n' };
 const JEKYLL = { 'docs/_config.yml': lines('permalink: pretty', 'collections:', '  guides:', '    output: true') };
@@ -382,6 +383,42 @@ test.each([
   ['an image that an app lacks', APP, 'www/_posts/a.md', '![a](/img/b.png)', 'route-missing www/public/img/b.png'],
   ["an app's image in its README", APP, 'www/README.md', '![a](/img/a.png)', 'target-missing img/a.png'],
   ["an app's image outside the app", APP, 'notes/a.md', '![a](/img/a.png)', 'target-missing img/a.png'],
+  [
+    'a loader of Fumadocs in any folder',
+    {
+      ...FUMADOCS,
+      'loaders/source.ts': "loader({ baseUrl: '/' });",
+      'lib/source.ts': '',
+      'content/docs/tax.mdx': '',
+      'app/page.tsx': '',
+    },
+    'content/docs/a.mdx',
+    '/tax',
+    'resolved content/docs/tax.mdx',
+  ],
+  [
+    'a folder that a script adds to the site',
+    { ...NEXTRA, 'package.json': '{ "scripts": { "graph": "nx graph --file=out/graph/index.html" } }' },
+    'pages/a.mdx',
+    '/graph',
+    'unverifiable',
+  ],
+  [
+    'an old version in Docusaurus 1',
+    { 'website/siteConfig.js': '' },
+    'website/versioned_docs/version-1/a.md',
+    'b.html',
+    'unverifiable',
+  ],
+  ["a page of another repository's docs", GATHERED, 'docs/a.md', '../other/b.md', 'route-missing other/b.md'],
+  ['a page beside such a page', GATHERED, 'docs/a.md', 'b.md', 'target-missing docs/b.md'],
+  [
+    'a README that is also the front page',
+    { 'README.md': { symlink: 'cart/README.md' }, 'cart/package.json': '{ "main": "a.js" }', 'logo.svg': '' },
+    'cart/README.md',
+    'logo.svg',
+    'resolved logo.svg',
+  ],
   ['a README beside stories', STORYBOOK, 'src/README.md', 'gone.md', 'target-missing src/gone.md'],
   ['a raw block of Liquid', JEKYLL, 'docs/a.md', '[a]{% raw %}{% link gone.md %}{% endraw %}', ''],
   ['a tag outside any site', {}, 'README.md', '[a]({{< ref "gone" >}})', 'unverifiable'],

@@ -1,4 +1,5 @@
-import { isWithin, nameOf } from '../../base/paths.ts';
+import { dirOf, isWithin, nameOf } from '../../base/paths.ts';
+import { readDoc } from '../../checks/docs.ts';
 import type { Context } from '../../context/context.ts';
 import type { Link } from '../../markdown/doc.ts';
 import { type LinkUrl, parseUrl } from '../../markdown/url.ts';
@@ -6,7 +7,7 @@ import { findAmong, namesFile } from '../../sites/files.ts';
 import { hostsOf } from '../../sites/hosts.ts';
 import { inferredSiteOf, UNKNOWN_TAG } from '../../sites/inferred.ts';
 import { knownSiteOf } from '../../sites/known.ts';
-import { unverifiable } from '../../sites/missing.ts';
+import { advisory, unverifiable } from '../../sites/missing.ts';
 import { resolveInPublicFolder } from '../../sites/public-folder.ts';
 import { type Destination, isFound, type KnownSite } from '../../sites/site.ts';
 import { isReadme, isReadOnGitHub } from './anchors.ts';
@@ -91,9 +92,20 @@ function resolveOutside(context: Context, doc: string, link: Link, url: LinkUrl)
   const inSite =
     inferredSiteOf(context, doc)?.resolve(doc, link, url) ??
     (isReadme(doc) ? undefined : resolveInPublicFolder(context, doc, url.path)) ??
-    destination;
+    inGatheredSite(context, doc, destination);
   const shown = isMissing(inSite) && isPrompt(doc) ? whyOnlyShown(context, doc, url.path) : undefined;
   return shown === undefined ? inSite : unverifiable(shown, inSite.target);
+}
+
+const SITE_KEY = /^(?:custom_edit_url|editUrl|sidebar_\w+):/m;
+
+/** A site that gathers the docs of several repositories has folders beside the doc's own that are not here. */
+function inGatheredSite(context: Context, doc: string, destination: Destination): Destination {
+  const folder = dirOf(destination.target ?? '.');
+  if (isWithin(folder, dirOf(doc)) || !SITE_KEY.test(readDoc(context, doc)?.frontMatter ?? '')) return destination;
+  return context.workspace.resolve(folder).kind === 'missing'
+    ? advisory(destination, 'a site built elsewhere')
+    : destination;
 }
 
 /** A link that works on GitHub is not out of date, even where the site cannot follow it. */

@@ -1,6 +1,7 @@
 // Nextra (https://nextra.site/docs/file-conventions) and Fumadocs (https://fumadocs.dev/docs/page-conventions), which
 // both serve folders of MDX files beside the routes of a Next.js app.
 import { childOf, dirOf, isDoc, isWithin, joinPath, nameOf } from '../../base/paths.ts';
+import { isScript } from '../../code/parse.ts';
 import { below, withoutExtension } from '../files.ts';
 import { joinRoute, routeBelow, withoutSlash } from '../routes.ts';
 import { captures, capturesInProse, sourceOf } from '../source.ts';
@@ -30,9 +31,9 @@ export const fumadocs: Generator = {
   content: (context, config) => [...foldersIn(sourceOf(context, config)), ...inSource('content')],
   rules(place) {
     const { context, config, home } = place;
-    const loaders = ['', 'src/', 'app/']
-      .flatMap((dir) => ['lib/source.*', 'lib/source/*.*', 'source.*'].map((name) => dir + name))
-      .flatMap((glob) => context.workspace.glob(glob, home));
+    const loaders = ['**/source.*', '**/source/*.*']
+      .flatMap((glob) => context.workspace.glob(glob, home))
+      .filter(isScript);
     const calls = loaders.flatMap((file) =>
       sourceOf(context, file)
         .split(/\bloader\(/)

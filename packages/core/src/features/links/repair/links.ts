@@ -69,7 +69,8 @@ async function findTarget(input: DiagnosisInput, doc: string, link: Link): Promi
   if (verdict === 'case-only-match')
     return { target, isCertain: input.context.workspace.ignoringCase(target).length === 1 };
   const known = await traceLink(input, doc, link);
-  if (verdict === 'target-ignored') return known;
+  // A build may write the ignored file, and then the link works.
+  if (verdict === 'target-ignored') return known && { ...known, isCertain: false };
   if (verdict === 'route-missing' && known && mayKeepRoute(input.context, doc, link, known))
     return { ...known, isCertain: false };
   // In a site, the same path may be a route that works by a rule that is not known here.
