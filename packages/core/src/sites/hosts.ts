@@ -1,6 +1,6 @@
 // A doc that a page includes, or is a symlink to, is read at that page's address.
 import { groupBy } from '../base/collections.ts';
-import { dirOf, isDoc } from '../base/paths.ts';
+import { dirOf, isDoc, nameOf } from '../base/paths.ts';
 import type { Context } from '../context/context.ts';
 import { memoized, narrowQuestion } from '../workspace/memoized.ts';
 import { manifestAt } from '../workspace/projects.ts';
@@ -37,14 +37,14 @@ export const hostsOf = narrowQuestion('hosts', (context: Context, doc: string): 
   const own = knownSiteOf(context, doc);
   const sites = own ? [own] : [...sitesAround(context, doc), ...generatedSitesFor(context, doc)];
   const pages = sites.flatMap((site) => hostsIn(context, site).get(doc) ?? []).map(({ page }) => page);
-  return isFrontPage(context, doc) ? [...pages, 'README.md'] : pages;
+  return isFrontPage(context, doc) ? [...pages, nameOf(doc)] : pages;
 });
 
 /** npm needs a package's README in its folder, so the front page of a monorepo is often a symlink to that. */
 function isFrontPage({ workspace }: Context, doc: string): boolean {
-  if (!doc.endsWith('/README.md')) return false;
+  if (!/\/README[\w.-]*\.md$/.test(doc)) return false;
   const { files, exports, main, private: isPrivate } = manifestAt(workspace, dirOf(doc));
-  return Boolean(files ?? exports ?? main) && !isPrivate && workspace.resolve('README.md').path === doc;
+  return Boolean(files ?? exports ?? main) && !isPrivate && workspace.resolve(nameOf(doc)).path === doc;
 }
 
 function generatedSitesFor(context: Context, doc: string): Site[] {

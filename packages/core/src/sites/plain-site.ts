@@ -38,9 +38,9 @@ export function plainAnchors(context: Context): Pick<Site, 'anchorsOf' | 'doubtA
   };
 }
 
-/** `## Title [#id]` in Nextra and Fumadocs, `## Title :id=id` in docsify, and kramdown's `{: #id}` after any block. */
+/** `## Title [#id]` in Nextra and Fumadocs, `(#id)` in a remark plugin, `:id=id` in docsify, and kramdown's `{: #id}` after any block. */
 function doubtAboutDeclared(context: Context, page: string, fragment: string): string | undefined {
-  const ids = capturesInProse(context, page, /(?:\[#|:id=|\{:? ?#)([^\s\]}\\]+)/g);
+  const ids = capturesInProse(context, page, /(?:\[#| \(#|:id=|\{:? ?#)([^\s\])}\\]+)/g);
   return ids.includes(fragment) ? "the page declares it in its renderer's own way" : undefined;
 }
 

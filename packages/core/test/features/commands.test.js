@@ -138,6 +138,7 @@ test('prose that tells nobody to run the command here', () =>
       'The starters run against `npm run a1`, and `node server-dist/main.js`.',
       'a1 2 script-missing, server-dist/main.js?',
     ],
+    ["See the samples repo's README for the `npm run a1` flow.", 'a1?'],
     ['Add a script, and run `npm run a1`.', 'a1?'],
     ['It is not yours to start `npm run a1`.', 'a1 2 script-missing'],
     ["Don't forget `npm run a1`.", 'a1 1 script-missing'],

@@ -267,6 +267,27 @@ test('an import in one tab says nothing of a later tab, where the page has anoth
   );
 });
 
+test('an import from above is in doubt where the page also takes the name from another entry point', () =>
+  expectOfDocs(
+    {
+      both: [
+        ts("import { serve } from '@acme/till/server';") +
+          ts("import { serve } from '@acme/till';", 'serve.gone;') +
+          ts('serve.port;'),
+        'gone',
+      ],
+    },
+    words,
+    library(
+      'till',
+      {
+        'src/index.ts': 'export declare const serve: { start(): void };',
+        'src/server.ts': 'export declare const serve: { port: 1 };',
+      },
+      { exports: { '.': './dist/index.js', './server': './dist/server.js' } },
+    ),
+  ));
+
 test("a package's build for one platform is not the one that is compiled", () =>
   expectOfDocs(
     { 'for Node': [ts("import { setLevel } from '@acme/log';", "setLevel('a'); setLevel('a', 2);"), 'setLevel'] },

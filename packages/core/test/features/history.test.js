@@ -33,6 +33,14 @@ const gone = (place = 'README.md:1') => [`2 BROKEN_REF inline-path-missing ${pla
 test.each(
   Object.entries({
     'linked code that changed': [[LINKED, EDIT], {}, changed()],
+    "a tool's config with another ending": [
+      [
+        { 'README.md': 'Edit `.site/config.js`.', 'AGENTS.md': 'Edit `.site/config.js`.', '.site/config.js': '1' },
+        { '.site/config.js': null, '.site/config.ts': '2' },
+      ],
+      {},
+      gone('AGENTS.md:1'),
+    ],
     'code named twice, once by its path': [
       [{ ...LINKED, 'README.md': '[a](lib/sum.py)\n`lib/sum.py:2`' }, EDIT],
       {},

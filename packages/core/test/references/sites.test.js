@@ -249,3 +249,12 @@ test('an entry that an unknown renderer may serve from a page of another name is
       'docs/nav.json': ['tax docs/tax.md', 'contributing unverifiable', 'get-started unverifiable', 'pay unverifiable'],
     },
   ));
+
+test("the navigation of a test's site is not checked", async () => {
+  const config = "export default { themeConfig: { nav: [{ link: '/gone' }] } };";
+  const site = (dir) => ({ [`${dir}/.vitepress/config.ts`]: config, [`${dir}/index.md`]: '' });
+  const { root } = repository({ ...site('docs'), ...site('__tests__/site') });
+  expect((await check({ root, only: ['links'] })).findings.map(({ file }) => file)).toEqual([
+    'docs/.vitepress/config.ts',
+  ]);
+});

@@ -419,6 +419,17 @@ test.each([
     'logo.svg',
     'resolved logo.svg',
   ],
+  [
+    'a collection that the build fills',
+    {
+      'source.config.ts': "import 'fumadocs-mdx';\ndefineDocs({ dir: 'content/api' });",
+      'content/api/meta.json': '{}',
+    },
+    'content/docs/a.mdx',
+    '/api/tax',
+    'unverifiable',
+  ],
+  ['an id in round brackets', { ...NEXTRA, 'pages/b.mdx': '## Tax (#vat)\n' }, 'pages/a.mdx', '/b#vat', 'unverifiable'],
   ['a README beside stories', STORYBOOK, 'src/README.md', 'gone.md', 'target-missing src/gone.md'],
   ['a raw block of Liquid', JEKYLL, 'docs/a.md', '[a]{% raw %}{% link gone.md %}{% endraw %}', ''],
   ['a tag outside any site', {}, 'README.md', '[a]({{< ref "gone" >}})', 'unverifiable'],

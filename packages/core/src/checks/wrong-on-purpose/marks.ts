@@ -40,7 +40,7 @@ const SAYS_SO = new RegExp(
     String.raw`there (?:is|are) no|no such|not (?:yet )?(?:exported|implemented|available|supported)`,
     String.raw`(?:before|prior to|until|up to) (?:\w+ )?v?\d+(?:\.\d|\b(?<=v\d+))|(?:older|earlier|previous|old) (?:versions?|releases?|api|name)`,
     String.raw`in (?:\S+ )?v?\d+(?:\.[\dx]+)+, (?:\w+ ){1,3}(?:could|had to|used to)`,
-    String.raw`incorrect (?:code|usage|examples?)|(?:is|are) (?:wrong|incorrect)|typos?|misspel\w+|hypothetical|imagine`,
+    String.raw`incorrect (?:code|usage|examples?)|(?:is|are) (?:wrong|incorrect)|typos?|misspel\w+|hypothetical|imagine|errors (?:stating|saying|because)`,
   ]
     .map((words) => String.raw`\b(?:${words})\b`)
     .join('|'),

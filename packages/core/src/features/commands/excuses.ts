@@ -16,7 +16,7 @@ const IF_THERE = /\b(?:if|when|where) (?:\S+ ){0,4}(?:exists?|available|present|
 const NOT_YET =
   /\bTODO\b|\b(?:add|define|create|set up) (?:\S+ ){0,3}(?:script|target|recipe)s?\b|\b(?:not yet|planned)\b/i;
 const OF_OTHERS =
-  /\b(?:users|consumers|customers|adopters) (?:\S+ ){0,5}?run\b|\btheir\b|\b(?:generated|scaffolded|downstream|consuming|consumer|external|third-party|other|another|user['’]s|your own) (?:\w+ )?(?:projects?|apps?|applications?|repo(?:s|sitory|sitories)?)\b/i;
+  /\b(?:users|consumers|customers|adopters) (?:\S+ ){0,5}?run\b|\btheir\b|\bthe [\w-]+ repo(?:sitory)?['’]s (?:README|docs)|\b(?:generated|scaffolded|downstream|consuming|consumer|external|third-party|other|another|user['’]s|your own) (?:\w+ )?(?:projects?|apps?|applications?|repo(?:s|sitory|sitories)?)\b/i;
 
 const IN_FOLDER =
   /\b(?:in|inside|from|within|under) (?:the )?`([\w.-]+\/(?:[\w./-]*\/)?|[\w/-]+(?=` (?:folder|directory|submodule)))`/gi;

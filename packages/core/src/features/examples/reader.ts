@@ -1,6 +1,7 @@
 // Reads a doc's fences as a person does, from the top down, and makes a module of each that uses the workspace.
 import { groupBy } from '../../base/collections.ts';
 import { whyFenceIsExempt } from '../../checks/wrong-on-purpose/index.ts';
+import { splitSpecifier } from '../../code/subpath-map.ts';
 import type { Context } from '../../context/context.ts';
 import type { Fence } from '../../markdown/doc.ts';
 import type { Fragment } from './fragment.ts';
@@ -81,15 +82,17 @@ export class Reader {
 
   /**
    * An import from above may hide the platform's name, or one that the page also takes from elsewhere: from another
-   * library, or for the reader of another tab.
+   * library or another entry point of the package, or for the reader of another tab.
    */
   #hasRival({ local, from }: Import, index: number): boolean {
     const rivals = (this.#importsByName.get(local) ?? []).filter((it) => it.from !== from && !isReadersModule(it.from));
     if (rivals.length === 0 || !this.#isOurs(from)) return PLATFORM.has(local);
     const importsIt = ({ imports }: Fragment): boolean => imports.some((it) => it.local === local && it.from === from);
     const tab = this.#labels[this.#fragments.slice(0, index).findLastIndex(importsIt)]?.join() ?? '';
+    const isRival = (it: Import): boolean =>
+      !this.#isOurs(it.from) || splitSpecifier(it.from).name === splitSpecifier(from).name;
     const isOfOtherTab = tab !== '' && tab !== this.#labels[index]?.join();
-    return PLATFORM.has(local) || isOfOtherTab || rivals.some((it) => !this.#isOurs(it.from));
+    return PLATFORM.has(local) || isOfOtherTab || rivals.some(isRival);
   }
 
   /** Returns why the fence is not compiled. */

@@ -1,5 +1,6 @@
 // Paths in inline code. Much else looks like one, so a path counts only when the tree or git's history has it.
 import { dirOf, isOutside, joinPath, relativePath } from '../../base/paths.ts';
+import { isContributorsDoc } from '../../checks/contributors.ts';
 import type { Problem } from '../../checks/finding.ts';
 import type { Context } from '../../context/context.ts';
 import type { History } from '../../history/history.ts';
@@ -62,6 +63,10 @@ export function inlinePathMissing(
   if (context.workspace.isIgnored(target, { directory: !history.knows(target) })) return undefined;
 
   if (SAYS_IT_IS_GONE.test(currentLines(context, file)[line - 1] ?? '')) return undefined;
+
+  // A tool takes its config with any ending, and its manual names the reader's.
+  const [, config] = /^(.*\bconfig)\.[cm]?[jt]s$/.exec(target) ?? [];
+  if (config && context.workspace.endingsOf(config).length > 0 && !isContributorsDoc(context, file)) return undefined;
 
   // A tutorial's `src/App.tsx` is the reader's own, even if this repository once had that layout too.
   const [top = ''] = relativePath(base, target).split('/');

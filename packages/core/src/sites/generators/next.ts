@@ -119,10 +119,17 @@ function rules(place: Place, contents: readonly Mount[]): Rules {
     .filter(isDynamic)
     .flatMap(routesOf)
     .map((route) => route.replace(/\[(\[.*\])\]/, '$1'));
+  // A collection that has a folder and no page is one that the build fills.
+  const unwritten = contents
+    .filter(
+      ({ folder, route }) =>
+        route !== '/' && workspace.has(childOf(folder, 'meta.json')) && docsIn(place, folder).length === 0,
+    )
+    .map(({ route }) => `${route}/*`);
   const site: Served = {
     pages: tableOf(place, () => [...contents.flatMap(({ folder }) => docsIn(place, folder)), ...coded], routesOf),
     statics: [childOf(home, 'public')],
-    generated: [...patterns.filter((one) => !showsContent(one)), ...redirectsIn(config)],
+    generated: [...patterns.filter((one) => !showsContent(one)), ...redirectsIn(config), ...unwritten],
     guess(route) {
       const own = mounts.filter(({ folder }) => isWithin(folder, place.root) || isWithin(place.root, folder));
       const mount = own.find((one) => routeBelow(one.route, route) !== undefined);

@@ -38,7 +38,11 @@ export const isPlainTextDoc = (file: string): boolean =>
 const NAVIGATION_FILE =
   /(?:^|\/)(?:(?:\.vitepress\/(?!cache\/|dist\/|theme\/).*|sidebars\/.*|[^/]*[sS]idebar[^/]*|nav[^/]*|config|(?:docusaurus|astro)\.config)\.(?:[cm]?[jt]s|json)|mkdocs\.ya?ml)$/;
 
-const mayHoldNavigation = (file: string): boolean => NAVIGATION_FILE.test(file) || isJsonNavigation(file);
+/** The site of a test may lead nowhere on purpose, and has no readers. */
+const IN_TESTS = /(?:^|\/)(?:__tests__|tests?|e2e)\//;
+
+const mayHoldNavigation = (file: string): boolean =>
+  (NAVIGATION_FILE.test(file) || isJsonNavigation(file)) && !IN_TESTS.test(file);
 
 /** The files whose references are checked. */
 export const referringFilesAmong = (context: Context, files: readonly string[]): string[] => [
