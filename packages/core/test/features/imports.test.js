@@ -352,6 +352,12 @@ test('a package is checked although an ignore file hides its manifest from Nx', 
   expect(verdicts(await run(repo))).toEqual(['1 STALE_IMPORT export-missing README.md:2']);
 });
 
+test('a workspace in a top folder is pointed out, since its packages are not known from the root', async () => {
+  const below = Object.entries({ ...ROOT, ...CART }).map(([file, text]) => [`js/${file}`, text]);
+  const { hints } = await run(repository({ ...Object.fromEntries(below), 'README.md': '' }));
+  expect(hints).toEqual([expect.stringContaining('add --root js')]);
+});
+
 test('a manifest that cannot be read is reported, since the imports of its package go unchecked', async () => {
   const repo = repository({ ...ROOT, 'packages/till/package.json': '{ "name": ', 'README.md': ts("import 'till/a';") });
   const { findings } = await run(repo);
