@@ -25,8 +25,7 @@ const SAMPLE = 40;
 
 /** "renamed to docs/new.md in 1a2b3c4", or "deleted in 1a2b3c4". */
 export function describePathMoves({ from, to, commits, last, twin }: PathMoves): string {
-  if (to !== undefined)
-    return `renamed to ${to} in ${describeSteps(commits)}${twin ? `, and also copied to ${twin}` : ''}`;
+  if (to !== undefined) return `renamed to ${to} in ${describeSteps(commits)}${twin ? `, or perhaps to ${twin}` : ''}`;
   const deleted = `deleted in ${describeSteps(commits.slice(-1))}`;
   return last === from ? deleted : `renamed to ${last} in ${describeSteps(commits.slice(0, -1))}, then ${deleted}`;
 }

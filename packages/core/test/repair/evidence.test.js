@@ -145,6 +145,9 @@ test('a file that one commit put in several places has no safe repair, unless it
       ...app('demo'),
       'guide/tax/index.md': text('tax'),
       'notes.md': text('notes'),
+      'intro.md': text('intro'),
+      'beside.md': '[a](intro.md)',
+      'AGENTS.md': 'Run `node demo/main.js`, and see `demo/view.js`.',
       'copied.md': '[a](TERMS.txt)',
       'folder.md': '[a](demo)',
       'told.md': '[a](guide/tax/index.md)',
@@ -161,19 +164,27 @@ test('a file that one commit put in several places has no safe repair, unless it
       'guide/tax/index.md': null,
       'docs/tax/index.md': text('tax'),
       'docs/vat/index.md': text('tax') + 'more',
+      'intro.md': null,
+      'intro-react.md': text('intro'),
+      'intro-vue.md': text('intro'),
       'notes.md': null,
       'a/notes.md': text('notes'),
       'b/notes.md': 'Other notes.',
     },
   );
-  const report = await checkLinks(repo, { git: true });
-  expect(repairsIn(report)).toEqual([
+  const report = await checkLinks(repo, { git: true, only: ['links', 'commands', 'history'] });
+  expect(repairsIn(report).sort()).toEqual([
+    ['AGENTS.md', 'suggested', 'dev/shop/main.js'],
+    ['AGENTS.md', 'suggested', 'dev/shop/view.js'],
+    ['beside.md', 'suggested', 'intro-react.md'],
     ['copied.md', 'suggested', 'a/TERMS'],
     ['folder.md', 'suggested', 'dev/shop'],
     ['told.md', 'safe', 'docs/tax/index.md'],
     ['unlike.md', 'safe', 'a/notes.md'],
   ]);
-  expect(report.findings[0].evidence).toMatch(/^renamed to a\/TERMS in \w+, and also copied to b\/TERMS$/);
+  expect(report.findings.find(({ file }) => file === 'copied.md').evidence).toMatch(
+    /^renamed to a\/TERMS in \w+, or perhaps to b\/TERMS$/,
+  );
 });
 
 test('a page that only came into the folder of a site may keep its route', async () => {

@@ -96,7 +96,10 @@ async function diagnosePath(input: DiagnosisInput, file: string, claim: Claim): 
     // With another extension it may need another program to run it.
     const isSameKind = /\.\w+$/.exec(path)?.[0] === /\.\w+$/.exec(target)?.[0];
     const isCertain =
-      isSameKind && isWithin(lead.target, dir) && (await wasWrittenBefore(input, file, claim, lead.commits?.[0]));
+      lead.isCertain &&
+      isSameKind &&
+      isWithin(lead.target, dir) &&
+      (await wasWrittenBefore(input, file, claim, lead.commits?.[0]));
     return { ...withoutEdit(lead), repair: replace(input.context, file, claim, text, isCertain) };
   }
   return undefined;

@@ -65,7 +65,9 @@ async function diagnoseInlinePath(input: DiagnosisInput, finding: Finding): Prom
   if (path === undefined) return withoutEdit(lead);
   const text = path + code.value.slice(written.length);
   const isCertain =
-    !mayBeReadersOwn(context, file, written, base) && (await wasTrueWhenWritten(input, finding, lead.pathMoves));
+    lead.isCertain &&
+    !mayBeReadersOwn(context, file, written, base) &&
+    (await wasTrueWhenWritten(input, finding, lead.pathMoves));
   return { ...withoutEdit(lead), repair: replacing(context, file, code, text, isCertain) };
 }
 
