@@ -2,7 +2,7 @@
 import picomatch from 'picomatch';
 import { isRecord, stringsIn } from '../base/collections.ts';
 import { unlessUnreadable } from '../base/errors.ts';
-import { childOf, dirOf, joinPath, nameOf } from '../base/paths.ts';
+import { ancestorsOf, childOf, dirOf, joinPath, nameOf } from '../base/paths.ts';
 import { isIgnoredBy } from './ignore-rules.ts';
 import { readJsonObject } from './json.ts';
 import { memoized, narrowQuestion } from './memoized.ts';
@@ -24,14 +24,14 @@ export interface Project {
 export const manifestAt = (workspace: Workspace, dir: string, name = 'package.json'): Record<string, unknown> =>
   unlessUnreadable(() => readJsonObject(workspace, childOf(dir, name))) ?? {};
 
-const memberGlobs = narrowQuestion('member globs', ({ workspace }: { workspace: Workspace }): string[] => {
-  if (!workspace.has('package.json')) return [];
-  const { workspaces, nx } = manifestAt(workspace, '.');
-  const lerna = stringsIn(manifestAt(workspace, '.', 'lerna.json').packages);
+const memberGlobs = narrowQuestion('member globs', ({ workspace }: { workspace: Workspace }, top: string): string[] => {
+  if (!workspace.has(childOf(top, 'package.json'))) return [];
+  const { workspaces, nx } = manifestAt(workspace, top);
+  const lerna = stringsIn(manifestAt(workspace, top, 'lerna.json').packages);
   return [
     ...stringsIn(isRecord(workspaces) ? workspaces.packages : workspaces),
-    ...(unlessUnreadable(() => pnpmMembers(workspace)) ?? []),
-    ...(lerna.length === 0 && workspace.has('lerna.json') ? ['packages/*'] : lerna),
+    ...(unlessUnreadable(() => pnpmMembers(workspace, top)) ?? []),
+    ...(lerna.length === 0 && workspace.has(childOf(top, 'lerna.json')) ? ['packages/*'] : lerna),
     ...(nx ? ['.'] : []),
   ];
 });
@@ -39,24 +39,33 @@ const memberGlobs = narrowQuestion('member globs', ({ workspace }: { workspace: 
 const manifestGlob = (glob: string): string =>
   glob.endsWith('/package.json') ? joinPath(glob) : joinPath(glob, 'package.json');
 
-/** Tests a folder against the member globs of the package manager's workspace. */
-const memberTest = memoized((workspace: Workspace): ((dir: string) => boolean) => {
-  const globs = memberGlobs({ workspace });
+/** Tests a folder against the member globs of the package manager's workspace at `top`. */
+const memberTest = memoized((workspace: Workspace, top: string): ((dir: string) => boolean) => {
+  const globs = memberGlobs({ workspace }, top);
   const included = globs.filter((glob) => !glob.startsWith('!')).map(manifestGlob);
   const excluded = globs.filter((glob) => glob.startsWith('!')).map((glob) => manifestGlob(glob.slice(1)));
   // A list that only excludes starts from every package.
   if (excluded.length > 0 && !included.some((glob) => glob !== 'package.json')) included.push('**/package.json');
   const matcherOf = (list: string[]): ((dir: string) => boolean) => {
     const matches = picomatch(list, { windows: false });
-    return (dir) => matches(childOf(dir, 'package.json'));
+    return (dir) => matches(childOf(top === '.' ? dir : dir.slice(top.length + 1), 'package.json'));
   };
   const [isIncluded, isExcluded] = [matcherOf(included), matcherOf(excluded)];
   return (dir) => isIncluded(dir) && !isExcluded(dir);
 });
 
-/** Whether the package manager takes the folder for a package, as it does one that an ignore file hides from Nx. */
-export const isMember = (workspace: Workspace, dir: string): boolean =>
-  workspace.has(childOf(dir, 'package.json')) && memberTest(workspace)(dir);
+/** What is copied into a reader's project may be a workspace too. */
+const NOT_OURS = /(?:^|\/)_*(?:examples?|samples?|templates?|starters?|fixtures?|tests?|e2e|vendor)_*(?:\/|$)/i;
+
+/**
+ * Whether the package manager takes the folder for a package. Nx does not where an ignore file hides it, or where a
+ * repository of several languages keeps its JavaScript workspace in a folder.
+ */
+export function isMember(workspace: Workspace, dir: string): boolean {
+  if (!workspace.has(childOf(dir, 'package.json'))) return false;
+  if (memberGlobs({ workspace }, '.').length > 0) return memberTest(workspace, '.')(dir);
+  return ancestorsOf(dir).some((top) => top !== '.' && !NOT_OURS.test(top) && memberTest(workspace, top)(dir));
+}
 
 /** Nx reads `.nxignore` as it does `.gitignore`, and does not ask whether git tracks the file all the same. */
 export function isHiddenFromNx(workspace: Workspace, file: string): boolean {
@@ -73,7 +82,7 @@ export const projectAt = memoized((workspace: Workspace, root: string): Project 
   const counts = (name: string, isListed = (): boolean => true): boolean =>
     workspace.has(childOf(root, name)) && isListed() && !isHiddenFromNx(workspace, childOf(root, name));
   const config = counts('project.json') ? manifestAt(workspace, root, 'project.json') : undefined;
-  if (!config && !counts('package.json', () => memberTest(workspace)(root))) return undefined;
+  if (!config && !counts('package.json', () => memberTest(workspace, '.')(root))) return undefined;
   // With another `root`, the file describes a project that lies elsewhere.
   if (typeof config?.root === 'string' && joinPath(config.root) !== root) return undefined;
   const manifest = manifestAt(workspace, root);
@@ -101,5 +110,5 @@ export const memberRoots = memoized((workspace: Workspace): string[] =>
   workspace
     .glob('**/package.json')
     .map(dirOf)
-    .filter((dir) => dir !== '.' && memberTest(workspace)(dir)),
+    .filter((dir) => dir !== '.' && isMember(workspace, dir)),
 );

@@ -352,10 +352,27 @@ test('a package is checked although an ignore file hides its manifest from Nx', 
   expect(verdicts(await run(repo))).toEqual(['1 STALE_IMPORT export-missing README.md:2']);
 });
 
-test('a workspace in a top folder is pointed out, since its packages are not known from the root', async () => {
-  const below = Object.entries({ ...ROOT, ...CART }).map(([file, text]) => [`js/${file}`, text]);
-  const { hints } = await run(repository({ ...Object.fromEntries(below), 'README.md': '' }));
-  expect(hints).toEqual([expect.stringContaining('add --root js')]);
+test.each([
+  ['libraries/js', {}, ['1 STALE_IMPORT export-missing README.md:2']],
+  ['templates/shop', {}, []],
+  ['js', { 'package.json': json({ workspaces: ['apps/*'] }) }, []],
+])('the packages of a workspace in %s count only in a repository that has no other', async (top, more, found) => {
+  const below = Object.entries({ ...ROOT, ...CART }).map(([file, text]) => [`${top}/${file}`, text]);
+  const repo = repository({
+    ...Object.fromEntries(below),
+    ...more,
+    'README.md': ts("import { gone } from '@acme/cart';"),
+  });
+  expect(verdicts(await run(repo))).toEqual(found);
+});
+
+test.each([
+  ['docs/v1/a.md', 2],
+  ['docs/v0/a.md', 1],
+])('beside %s, a missing export has tier %i', async (versioned, tier) => {
+  const doc = ts("import { gone } from '@acme/cart';");
+  const report = await run(plainWorkspace(CART, { 'docs/a.md': doc, [versioned]: '' }));
+  expect(verdicts(report)).toEqual([`${tier} STALE_IMPORT export-missing docs/a.md:2`]);
 });
 
 test('a manifest that cannot be read is reported, since the imports of its package go unchecked', async () => {

@@ -1,11 +1,10 @@
-import { childOf, dirOf, nameOf } from '../../base/paths.ts';
+import { childOf, nameOf } from '../../base/paths.ts';
 import { type Check, examineEach } from '../../checks/check.ts';
 import { exportsOfEntry } from '../../code/exports.ts';
 import { isInstalled, jsonAt } from '../../code/files.ts';
-import type { Context } from '../../context/context.ts';
 import { skipTest } from '../../context/skip.ts';
 import { readJsonObject } from '../../workspace/json.ts';
-import { manifestAt, memberRoots } from '../../workspace/projects.ts';
+import { memberRoots } from '../../workspace/projects.ts';
 import { caveatAbout, doubtAboutEntry, doubtAboutName, isStandIn } from './doubts.ts';
 import { homeOf, libraryAmong } from './homes.ts';
 import { nearMissOf } from './packages.ts';
@@ -29,27 +28,13 @@ export const check: Check = {
   },
 
   // A package whose manifest cannot be read has no name, so its imports would pass for a third party's.
-  examineWorkspace(context, { problems, hints }) {
+  examineWorkspace(context, { problems }) {
     const { workspace } = context;
     const manifests = ['.', ...memberRoots(workspace)].map((dir) => childOf(dir, 'package.json'));
     const unread = manifests.filter((file) => !jsonAt(workspace, file) && !skipTest(context)(file));
     problems.push(...examineEach(unread, (file) => void readJsonObject(workspace, file)).problems);
-    for (const dir of workspacesBelow(context))
-      hints.push(
-        `The packages of ${dir} belong to a workspace of their own. To check docs against them, add --root ${dir}.`,
-      );
   },
 };
-
-/** A repository of several languages often keeps its JavaScript in one top folder. */
-function workspacesBelow(context: Context): string[] {
-  const { workspace } = context;
-  if (memberRoots(workspace).length > 0) return [];
-  const isWorkspace = (dir: string): boolean =>
-    workspace.has(childOf(dir, 'pnpm-workspace.yaml')) || manifestAt(workspace, dir).workspaces !== undefined;
-  const manifests = workspace.glob('*/package.json').filter((file) => !skipTest(context)(file));
-  return manifests.map(dirOf).filter(isWorkspace);
-}
 
 function examineStranger(subject: Subject, use: Use): void {
   const real = isStandIn(nameOf(use.name)) ? undefined : nearMissOf(subject.context, subject.file, use.name);

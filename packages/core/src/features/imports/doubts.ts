@@ -1,6 +1,6 @@
 // Reasons why an import that finds nothing in the tree may be right all the same.
 import { groupBy } from '../../base/collections.ts';
-import { ancestorsOf, childOf, isWithin, relativePath } from '../../base/paths.ts';
+import { ancestorsOf, childOf, isWithin, nameOf, relativePath } from '../../base/paths.ts';
 import { decode } from '../../base/text.ts';
 import { isContributorsDoc } from '../../checks/contributors.ts';
 import { readDoc } from '../../checks/docs.ts';
@@ -52,8 +52,19 @@ const isOutsideOf = (file: string, dir: string): boolean =>
 /** A docs site may run on an old release of the very package that its pages describe. */
 export function caveatAbout(context: Context, file: string, dir: string, name: string): string | undefined {
   const { range } = (isOutsideOf(file, dir) && dependencyAround(context, file, name)) || {};
-  const isOther = range !== undefined && isAnotherVersion(range, packageAt(context.workspace, dir).version);
-  return isOther ? `this project depends on ${name}@${range}, which is not the workspace's` : undefined;
+  const { version } = packageAt(context.workspace, dir);
+  if (range !== undefined && isAnotherVersion(range, version))
+    return `this project depends on ${name}@${range}, which is not the workspace's`;
+  const current = docsOfVersion(context, file, dir);
+  return current && `${current} is about the workspace's version, so this doc may be about an older one`;
+}
+
+/** A site may keep the pages of its next major version in a folder, and those of the released one around it. */
+export function docsOfVersion({ workspace }: Context, file: string, home: string): string | undefined {
+  const folders = isOutsideOf(file, home) ? ancestorsOf(file).filter((dir) => nameOf(dir) === 'docs') : [];
+  return folders
+    .map((dir) => `${dir}/v${Number.parseInt(packageAt(workspace, home).version ?? '', 10)}`)
+    .find((dir) => workspace.resolve(dir).kind === 'directory');
 }
 
 const ALIAS = /"([\w@./-]{1,214})":\s*"(npm:[^"\n]+)/g;
