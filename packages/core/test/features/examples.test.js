@@ -288,6 +288,18 @@ test('an import from above is in doubt where the page also takes the name from a
     ),
   ));
 
+test('a variable that the page makes with two packages may be of either', () => {
+  const mini = ts("import { createBasket } from '@acme/mini';", 'const basket = createBasket();', 'basket.gone();');
+  return expectOfDocs(
+    { both: [ts(IMPORT, BASKET) + mini + ts('basket.total();'), 'gone'] },
+    words,
+    library('mini', { 'src/index.ts': 'export declare function createBasket(): { size: 1 };' }),
+  );
+});
+
+test("pages around the folder of the workspace's version are about another", () =>
+  expectOfDocs({ 'docs/a.md': [ts(IMPORT, 'createBasket({ gone: 1 });'), ''], 'docs/v1/a.md': ['', ''] }));
+
 test("a package's build for one platform is not the one that is compiled", () =>
   expectOfDocs(
     { 'for Node': [ts("import { setLevel } from '@acme/log';", "setLevel('a'); setLevel('a', 2);"), 'setLevel'] },

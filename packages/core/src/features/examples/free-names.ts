@@ -76,11 +76,14 @@ const exportersIn = memoized((context: Context, specifiers: string): Map<string,
   return exporters;
 });
 
-const originOf = narrowQuestion('origin of export', (context: Context, specifier: string, name: string): string => {
-  const dir = workspaceFolderOf(context, splitSpecifier(specifier).name) ?? '.';
-  const found = declarationOf(context, entryOf(context, dir, specifier).files, name);
-  return found ? `${found.file} ${found.local}` : specifier;
-});
+export const originOf = narrowQuestion(
+  'origin of export',
+  (context: Context, specifier: string, name: string): string => {
+    const dir = workspaceFolderOf(context, splitSpecifier(specifier).name) ?? '.';
+    const found = declarationOf(context, entryOf(context, dir, specifier).files, name);
+    return found ? `${found.file} ${found.local}` : specifier;
+  },
+);
 
 const FRAMEWORK = /(?:^|[/-])(?:p?react|vue|svelte|solid|angular|qwik)(?:$|-)/;
 

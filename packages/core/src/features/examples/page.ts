@@ -1,10 +1,13 @@
 // A doc's fences of TypeScript and JavaScript, and which of them are compiled.
 import { readDoc } from '../../checks/docs.ts';
 import { whyDocIsExempt } from '../../checks/wrong-on-purpose/index.ts';
+import { workspaceFolderOf } from '../../code/entries.ts';
+import { splitSpecifier } from '../../code/subpath-map.ts';
 import type { Context } from '../../context/context.ts';
 import type { Fence } from '../../markdown/doc.ts';
 import { languageOf } from '../../markdown/fences.ts';
 import { memoized } from '../../workspace/memoized.ts';
+import { docsOfVersion } from '../imports/doubts.ts';
 import { fragmentOf } from './fragment.ts';
 import { Reader } from './reader.ts';
 import { labelsAround } from './sections.ts';
@@ -36,5 +39,9 @@ export function pageOf(context: Context, file: string, fences: readonly Fence[])
   const reasons = fences.map((fence, index) => reader.read(fence, index));
   const { examples, specifiers } = reader;
   if (examples.length === 0) return { fences, reasons };
+  const homes = [...specifiers].flatMap((it) => workspaceFolderOf(context, splitSpecifier(it).name) ?? []);
+  const current = homes.map((home) => docsOfVersion(context, file, home)).find(Boolean);
+  if (current)
+    return { fences, reasons: reasons.map((it) => it ?? `the workspace's version has its docs in ${current}`) };
   return { fences, reasons, unit: unitOf(context, file, fragments, examples, [...specifiers].sort()) };
 }

@@ -1,13 +1,12 @@
 // Reads a doc's fences as a person does, from the top down, and makes a module of each that uses the workspace.
-import { groupBy } from '../../base/collections.ts';
 import { whyFenceIsExempt } from '../../checks/wrong-on-purpose/index.ts';
-import { splitSpecifier } from '../../code/subpath-map.ts';
 import type { Context } from '../../context/context.ts';
 import type { Fence } from '../../markdown/doc.ts';
 import type { Fragment } from './fragment.ts';
 import { guesser } from './free-names.ts';
 import { PLATFORM } from './globals.ts';
 import type { Import } from './names.ts';
+import { doubledIn, Rivals } from './rivals.ts';
 import { inSection } from './sections.ts';
 import { entryFileOf } from './sources.ts';
 import { type Example, EXAMPLE_PREFIX, isReadersModule, UNKNOWN } from './unit.ts';
@@ -41,8 +40,9 @@ export class Reader {
   /** The imports so far of each file that the fences show. They come before those of other files. */
   readonly #importsByTitle = new Map<string | undefined, Scope>();
   readonly #bound: Set<string>;
-  /** The first of each serves the fences above it. */
-  readonly #importsByName: Map<string, Import[]>;
+  /** The first import of each name, for the fences above it. */
+  readonly #firstImports: Scope;
+  readonly #rivals: Rivals;
   readonly #guess: (name: string) => Import | undefined;
   readonly examples: Example[] = [];
   /** Every module that the examples load. */
@@ -59,7 +59,8 @@ export class Reader {
     this.#fragments = fragments;
     this.#bound = new Set(fragments.flatMap(({ bound }) => bound));
     const imports = fragments.flatMap((fragment) => fragment.imports);
-    this.#importsByName = groupBy(imports, ({ local }) => local);
+    this.#firstImports = new Map(imports.toReversed().map((it) => [it.local, it]));
+    this.#rivals = new Rivals(context, fragments, labels);
     for (const { from, name } of imports)
       this.#namesFrom.set(from, (this.#namesFrom.get(from) ?? new Set<string>()).add(name));
     const specifiers = new Set(fragments.flatMap((fragment) => fragment.specifiers));
@@ -79,21 +80,6 @@ export class Reader {
 
   readonly #isOurs = (specifier: string): boolean =>
     specifier.startsWith(EXAMPLE_PREFIX) || entryFileOf(this.#context, specifier) !== undefined;
-
-  /**
-   * An import from above may hide the platform's name, or one that the page also takes from elsewhere: from another
-   * library or another entry point of the package, or for the reader of another tab.
-   */
-  #hasRival({ local, from }: Import, index: number): boolean {
-    const rivals = (this.#importsByName.get(local) ?? []).filter((it) => it.from !== from && !isReadersModule(it.from));
-    if (rivals.length === 0 || !this.#isOurs(from)) return PLATFORM.has(local);
-    const importsIt = ({ imports }: Fragment): boolean => imports.some((it) => it.local === local && it.from === from);
-    const tab = this.#labels[this.#fragments.slice(0, index).findLastIndex(importsIt)]?.join() ?? '';
-    const isRival = (it: Import): boolean =>
-      !this.#isOurs(it.from) || splitSpecifier(it.from).name === splitSpecifier(from).name;
-    const isOfOtherTab = tab !== '' && tab !== this.#labels[index]?.join();
-    return PLATFORM.has(local) || isOfOtherTab || rivals.some(isRival);
-  }
 
   /** Returns why the fence is not compiled. */
   read(fence: Fence, index: number): string | undefined {
@@ -138,7 +124,7 @@ export class Reader {
       if (own.has(name)) return [];
       if (scope.has(name)) return scope.get(name) ?? [];
       if (this.#bound.has(name)) return [];
-      const meant = this.#importsByName.get(name)?.[0] ?? this.#guess(name);
+      const meant = this.#firstImports.get(name) ?? this.#guess(name);
       if (meant) guessed.push(name);
       return meant ?? [];
     });
@@ -157,7 +143,7 @@ export class Reader {
     const imported = [...imports, ...supplied].filter(({ from }) => isReadersModule(from)).map(({ name }) => name);
     const shared = [...new Set(declared)].map((name) => `${name} as ${SHARED}${name}`);
     const ofFile = this.#importsByTitle.get(titleOf(fence));
-    const isInDoubt = (it: Import): boolean => !ofFile?.has(it.local) && this.#hasRival(it, index);
+    const isInDoubt = (it: Import): boolean => !ofFile?.has(it.local) && this.#rivals.exist(it, index);
     this.examples.push({
       index,
       syntax,
@@ -170,11 +156,4 @@ export class Reader {
     });
     return undefined;
   }
-}
-
-/** An import that is repeated means the same each time. */
-function doubledIn({ declared, imports }: Fragment): string[] {
-  const distinct = new Map(imports.map((it) => [statementOf(it), it.local]));
-  const names = [...declared, ...distinct.values()];
-  return [...groupBy(names, (name) => name)].flatMap(([name, same]) => (same.length > 1 ? name : []));
 }

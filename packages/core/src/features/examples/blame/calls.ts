@@ -51,7 +51,7 @@ async function rangeOf({ declaration }: Signature): Promise<[least: number, most
 export async function countFaultAt(site: Site, call: Call): Promise<Fault | undefined> {
   const given = [...(call.arguments ?? [])];
   if (given.some((it) => it.kind === SyntaxKind.SpreadElement || wordOf(it) === PLACEHOLDER)) return undefined;
-  // A function of one word that the page never imports may be another library's.
+  // A function of one word that no fence so far imports may be another library's.
   if (site.example.guessed.some((it) => it === wordOf(call.expression) && /^[a-z]+$/.test(it))) return undefined;
   const signatures = await signaturesOf(site, call);
   const handle = signatures[0]?.declaration;

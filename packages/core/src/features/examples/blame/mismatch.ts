@@ -51,7 +51,7 @@ async function kindOf(site: Site, type: Type): Promise<string | undefined> {
 const listed = (words: readonly string[]): string =>
   words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} or ${words.at(-1)}`;
 
-const WRONG_ON_PURPOSE = /^(?:invalid|non-?existent|bogus|not[-_ ]an?[-_ ])/i;
+const WRONG_ON_PURPOSE = /^(?:invalid(?!at)|non-?existent|bogus|not[-_ ]an?[-_ ])/i;
 const MOST_CHOICES = 6;
 const COMMENT = /\/\*[^]*?\*\/|(?<=\s)\/\/.*/g;
 
