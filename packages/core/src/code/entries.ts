@@ -187,7 +187,7 @@ const rankOf = ({ conditions }: Target): number =>
   (conditions.some((it) => /^typ|source/.test(it)) ? 0 : 1);
 
 const isForOnePlatform = (target: Target | undefined): boolean =>
-  /browser|worker|edge/i.test(target?.conditions.join() ?? '');
+  target?.conditions.some((it) => /^(?:browser|workerd?|edge)(?![a-z])/.test(it)) ?? false;
 
 function entryFrom(place: Place, given: readonly Target[], isListed: boolean): Entry {
   const { workspace, dir, manifest, specifier } = place;

@@ -4,7 +4,7 @@ import { childOf, dirOf, isDoc } from '../base/paths.ts';
 import type { Context } from '../context/context.ts';
 import { memoized } from '../workspace/memoized.ts';
 import { below, namesFile, withoutExtension } from './files.ts';
-import { joinRoute, matchesEveryRoute, plainRoute, type RouteMatcher, routeMatcher } from './routes.ts';
+import { joinRoute, matchesEveryRoute, plainRoute, routeBelow, type RouteMatcher, routeMatcher } from './routes.ts';
 import { captures, sourceOf } from './source.ts';
 import type { Destination } from './site.ts';
 
@@ -65,7 +65,8 @@ export function judgeMissing(context: Context, miss: Miss): Destination {
     if ([...folders].some((dir) => matches(redirectsIn(context, dir)))) {
       return unverifiable("the site's host redirects it", target);
     }
-    if ((miss.hostFolders ?? []).some((dir) => writtenByScripts(context, dir).includes(route.split('/')[1] ?? '')))
+    const written = (miss.hostFolders ?? []).flatMap((dir) => writtenByScripts(context, dir));
+    if (written.some((start) => routeBelow(start, plainRoute(route)) !== undefined))
       return unverifiable("a script of the site's project writes it", target);
   }
   if (workspace.isIgnored(target)) return unverifiable('git ignores it, so the build may generate it', target);
@@ -91,12 +92,17 @@ export function englishOriginal({ workspace }: Context, files: readonly string[]
     : undefined;
 }
 
-const INTO_OUTPUT =
-  /(?:\b(?:out\w*|file|dest\w*)[= ]|-o |\b(?:cp|mv) (?:\S+ ){1,3})\S*?\b(?:dist|build|out|public|static)\/([\w-]+)/g;
+const WRITES_TO = String.raw`\b(?:out\w*|file|dest\w*)[= ]|-o |\b(?:cp|mv) (?:-\S+ )*[^\s-]\S* `;
+const INTO_OUTPUT = new RegExp(
+  String.raw`(?:${WRITES_TO})(?:[\w.-]+/)*?(?:dist|build|out|public|static)(/[\w-][\w./-]*)`,
+  'g',
+);
 
-/** The top folders of the site that a command adds, as `typedoc --out dist/api` does. */
+/** The routes that a command adds to the site, with all below them, as `typedoc --out dist/api` does. */
 const writtenByScripts = memoized((context: Context, dir: string): string[] =>
-  ['package.json', 'project.json'].flatMap((name) => captures(sourceOf(context, childOf(dir, name)), INTO_OUTPUT)),
+  ['package.json', 'project.json']
+    .flatMap((name) => captures(sourceOf(context, childOf(dir, name)), INTO_OUTPUT))
+    .map(plainRoute),
 );
 
 const REDIRECT_FILES = {

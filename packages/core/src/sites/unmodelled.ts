@@ -1,5 +1,5 @@
 // Resolves a link in a site whose rules are not modelled, by what holds in most sites.
-import { ancestorsOf, dirOf, isDoc, isOutside, isWithin, joinPath } from '../base/paths.ts';
+import { ancestorsOf, dirOf, isDoc, isOutside, isWithin, joinPath, nameOf } from '../base/paths.ts';
 import type { Context } from '../context/context.ts';
 import { exampleAt } from './examples.ts';
 import { findAmong, findFile, namesFile, withoutExtension } from './files.ts';
@@ -43,12 +43,17 @@ function resolveRelative(context: Context, site: InferredSite, page: string, pat
   if (found) return found;
   const routed = findAmong(context, fromPage.flatMap(filesServedAt));
   if (routed && (site.generator || namesFile(path) || routesEndInSlash(context, site.root))) return routed;
+  const fromAbove = /^index\./.test(nameOf(page)) && !namesFile(path) ? joinPath(dirOf(dirOf(page)), path) : undefined;
+  const withoutSlash = fromAbove && findAmong(context, filesServedAt(fromAbove));
+  if (withoutSlash && !routesEndInSlash(context, site.root))
+    return unverifiable('it works where the route of an index page has no slash', withoutSlash.target);
   const original = englishOriginal(context, filesServedAt(beside));
   if (original) return original;
   if (!site.generator && !path.startsWith('.') && !isDoc(path) && hasBaseAddress(context, site.root))
     return unverifiable('it may start at the top of the site');
   if (/^[@~$:]/.test(path)) return unverifiable('it may start with an alias');
-  if (page.includes('/versioned_docs/')) return unverifiable('an old version may take the page from another');
+  if (page.includes('/versioned_docs/') && (isDoc(path) || !namesFile(path)))
+    return unverifiable('an old version may take the page from another');
   if (namesFile(path)) return resolveFile(context, site, page, path);
   if (isNumberedPage(context, site.root, path)) return unverifiable('the site may drop the number of a page');
   if (site.generator?.hasLabels) return unverifiable('it may be a label');

@@ -139,6 +139,7 @@ test('prose that tells nobody to run the command here', () =>
       'a1 2 script-missing, server-dist/main.js?',
     ],
     ["See the samples repo's README for the `npm run a1` flow.", 'a1?'],
+    ['Install [nvm](https://github.com/them/nvm), then run `./bootstrap.sh`.', './bootstrap.sh 1 file-missing'],
     ['Add a script, and run `npm run a1`.', 'a1?'],
     ['It is not yours to start `npm run a1`.', 'a1 2 script-missing'],
     ["Don't forget `npm run a1`.", 'a1 1 script-missing'],

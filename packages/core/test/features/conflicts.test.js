@@ -30,6 +30,7 @@ test.each([
   ['indented markers', 'a.ts', CONFLICT.replace(/^/gm, ' '), []],
   ["an agent's edit", 'a.ts', lines(`${OPEN} SEARCH`, 'a', DIVIDE, 'b', `${CLOSE} REPLACE\`;`), []],
   ['a branch with a name like it', 'a.ts', CONFLICT.replace('topic', 'SEARCH-12'), [1]],
+  ['a subject with such a word', 'a.ts', CONFLICT.replace('topic', '1a2b3c4 (users -> UPDATED schema)'), [1]],
   ['a binary file', 'a.bin', `\0\0\0\n${CONFLICT}`, []],
 ])('%s', async (_, name, content, found) => {
   expect(await conflictsIn(repository({ [name]: content }))).toEqual(at(...found.map((line) => `${name}:${line}`)));

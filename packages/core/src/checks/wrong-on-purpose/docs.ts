@@ -41,7 +41,7 @@ export function reasonInPath(file: string): string | undefined {
   if (/^(?:old|legacy)\./i.test(name) || folders.some((folder) => VERSION.test(folder))) return OLD_VERSION;
   if (MOVING.test(file) || folders.some((folder) => /^(?:migrations|upgrades)$/i.test(folder))) return MIGRATION;
   if (isGuide(file)) return undefined;
-  if (folders.some((folder) => /[-_](?:legacy|deprecated)$/i.test(folder))) return OLD_VERSION;
+  if (/(?:^|\/)docs\/(?:[^/]+\/)*[^/]+[-_](?:legacy|deprecated)\//i.test(file)) return OLD_VERSION;
   if (folders.some((folder) => NEWS.test(folder))) return PAST;
   return PLAN_NAME.test(name) || folders.some((folder) => PLANS.test(folder)) ? PLAN : undefined;
 }

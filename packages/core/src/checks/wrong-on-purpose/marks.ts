@@ -7,7 +7,7 @@ const RIGHT_SIGN = /[✅✓✔👍]|:white_check_mark:|:heavy_check_mark:/u;
 
 // These are labels wherever they start a text: "Wrong way to load data".
 const WRONG_START =
-  /^(?:wrong|incorrect(?:ly)?|bad|avoid|(?:don['’]?t|do not|never)(?! (?:forget|hesitate|worry))|deprecated|legacy|outdated|obsolete|previously|formerly|instead of|anti-?patterns?|not (?:this|ok|allowed|recommended|supported))\b/i;
+  /^(?:wrong|incorrect(?:ly)?|bad|avoid|(?:don['’]?t|do not|never)(?! (?:forget|hesitate|worry))|deprecated|legacy|outdated|obsolete|previously|formerly|instead of|anti-?patterns?|errors (?:stating|saying) that|not (?:this|ok|allowed|recommended|supported))\b/i;
 const RIGHT_START =
   /^(?:correct(?:ly)?|good|better|best|prefer(?:red)?|recommended|instead\b(?! of)|do this|use this)\b/i;
 
@@ -40,7 +40,7 @@ const SAYS_SO = new RegExp(
     String.raw`there (?:is|are) no|no such|not (?:yet )?(?:exported|implemented|available|supported)`,
     String.raw`(?:before|prior to|until|up to) (?:\w+ )?v?\d+(?:\.\d|\b(?<=v\d+))|(?:older|earlier|previous|old) (?:versions?|releases?|api|name)`,
     String.raw`in (?:\S+ )?v?\d+(?:\.[\dx]+)+, (?:\w+ ){1,3}(?:could|had to|used to)`,
-    String.raw`incorrect (?:code|usage|examples?)|(?:is|are) (?:wrong|incorrect)|typos?|misspel\w+|hypothetical|imagine|errors (?:stating|saying|because)`,
+    String.raw`incorrect (?:code|usage|examples?)|(?:is|are) (?:wrong|incorrect)|typos?|misspel\w+|hypothetical|imagine`,
   ]
     .map((words) => String.raw`\b(?:${words})\b`)
     .join('|'),

@@ -53,7 +53,8 @@ export function excuseFor(context: Context, page: Page, { word, use }: Judged, a
   if (use?.kind === 'file' && !isOurs(top) && isThisRepository(context, top))
     return 'it runs from the folder above a clone';
   const [, linked] = REPOSITORY.exec(sentence) ?? [];
-  if (use?.kind === 'file' && !isOurs(top) && linked !== undefined && !isThisRepository(context, linked))
+  const isInAbsentFolder = use?.kind === 'file' && joinPath(word.value).includes('/') && !isOurs(top);
+  if (isInAbsentFolder && linked !== undefined && !isThisRepository(context, linked))
     return `the doc links to the repository ${linked}, which may have it`;
   if (use?.kind === 'script') {
     const isDefined = NOT_YET.test(sentence) || definedInDoc(context, page).has(word.value);

@@ -6,7 +6,8 @@ import { unverifiable, type Verdict } from './claim.ts';
 import type { Folders } from './judge.ts';
 import { isPlaceholder } from './placeholders.ts';
 
-export const BUILT = /(?:^|\/)(?:node_modules|(?:\w+-)?dist|build|out|\.output|\.next|target|\.?venv|tmp|temp)(?:\/|$)/;
+export const BUILT =
+  /(?:^|\/)(?:node_modules|(?:server-|client-)?dist|build|out|\.output|\.next|target|\.?venv|tmp|temp)(?:\/|$)/;
 
 /** What anyone calls the file of a quick trial. */
 const ANY_FILE = /^(?:\.\/)?(?:index|main|app|server|test|example|demo|repro|hello|configure|a)(?:\.\w+)*$/;

@@ -33,7 +33,7 @@ const LABEL =
   /^(?:\\?[<|>]{7}|(?:> ){6}>) (?:(?:parent of )?[\w.][^\s]*(?: \(.*\)|\.{3} .*)?|Updated upstream|Stashed changes|Stash base|merged common ancestors|constructed merge base|empty tree|Temporary merge branch \d+)$/;
 
 /** Coding agents write their edits between markers like git's, with these labels. */
-const EDIT_BLOCK = /[<>] (?:SEARCH|REPLACE|ORIGINAL|UPDATED)(?![\w./-])/;
+const EDIT_BLOCK = /(?:[<>]{7}|(?:> ){6}>) (?:SEARCH|REPLACE|ORIGINAL|UPDATED)(?![\w./-])/;
 
 function markerIn(text: string, line: number, isMarkdown: boolean): Marker | undefined {
   const isAsWritten = AS_WRITTEN.test(text);

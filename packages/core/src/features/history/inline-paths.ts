@@ -65,8 +65,9 @@ export function inlinePathMissing(
   if (SAYS_IT_IS_GONE.test(currentLines(context, file)[line - 1] ?? '')) return undefined;
 
   // A tool takes its config with any ending, and its manual names the reader's.
-  const [, config] = /^(.*\bconfig)\.[cm]?[jt]s$/.exec(target) ?? [];
-  if (config && context.workspace.endingsOf(config).length > 0 && !isContributorsDoc(context, file)) return undefined;
+  const [, config] = /^(.*\.config|(?:.*\/)?\.[^/]+\/config)\.[cm]?[jt]s$/.exec(target) ?? [];
+  const endings = config === undefined || isContributorsDoc(context, file) ? [] : context.workspace.endingsOf(config);
+  if (endings.some((ending) => /^\.[cm]?[jt]s$/.test(ending))) return undefined;
 
   // A tutorial's `src/App.tsx` is the reader's own, even if this repository once had that layout too.
   const [top = ''] = relativePath(base, target).split('/');

@@ -1,4 +1,5 @@
 import { dirOf, isWithin, nameOf } from '../../base/paths.ts';
+import { isContributorsDoc } from '../../checks/contributors.ts';
 import { readDoc } from '../../checks/docs.ts';
 import type { Context } from '../../context/context.ts';
 import type { Link } from '../../markdown/doc.ts';
@@ -60,6 +61,8 @@ function wherePlaced<Verdict extends LinkVerdict>(
   return best ?? (isNoPage ? hosted[0] : undefined) ?? own;
 }
 
+const TEMPLATE = /\.(?:hbs|handlebars|mustache|ejs|njk|liquid|j2|jinja|tmpl|tpl)\.mdx?$/i;
+
 function destinationFrom(context: Context, doc: string, link: Link, url: LinkUrl): Destination {
   if (url.path === '') return { verdict: 'resolved', target: doc };
   const site = knownSiteOf(context, doc);
@@ -72,6 +75,8 @@ function destinationFrom(context: Context, doc: string, link: Link, url: LinkUrl
   if (!isMissing(destination)) return destination;
   const { target } = destination;
   if (holdsPlaceholder(url.path)) return unverifiable('it holds a placeholder', target);
+  if (TEMPLATE.test(doc) && !isPrompt(doc))
+    return unverifiable('it is a template, whose links start where it is filled in', target);
   // A site serves its llms.txt, so the links in it may be routes.
   if (nameOf(doc) === 'llms.txt' && (url.path.startsWith('/') || /(?:^|\/)(?:public|static)\//.test(doc)))
     return unverifiable('it may be a route of the site that serves this file', target);
@@ -91,18 +96,20 @@ function resolveOutside(context: Context, doc: string, link: Link, url: LinkUrl)
   if (elsewhere && isFound(elsewhere)) return elsewhere;
   const inSite =
     inferredSiteOf(context, doc)?.resolve(doc, link, url) ??
-    (isReadme(doc) ? undefined : resolveInPublicFolder(context, doc, url.path)) ??
+    (isReadme(doc) || isContributorsDoc(context, doc) ? undefined : resolveInPublicFolder(context, doc, url.path)) ??
     inGatheredSite(context, doc, destination);
   const shown = isMissing(inSite) && isPrompt(doc) ? whyOnlyShown(context, doc, url.path) : undefined;
   return shown === undefined ? inSite : unverifiable(shown, inSite.target);
 }
 
-const SITE_KEY = /^(?:custom_edit_url|editUrl|sidebar_\w+):/m;
+/** A site links to the source of its own pages by itself. */
+const EDITED_ELSEWHERE = /^(?:custom_edit_url|editUrl): *['"]?http/m;
 
 /** A site that gathers the docs of several repositories has folders beside the doc's own that are not here. */
 function inGatheredSite(context: Context, doc: string, destination: Destination): Destination {
   const folder = dirOf(destination.target ?? '.');
-  if (isWithin(folder, dirOf(doc)) || !SITE_KEY.test(readDoc(context, doc)?.frontMatter ?? '')) return destination;
+  if (isWithin(folder, dirOf(doc)) || !EDITED_ELSEWHERE.test(readDoc(context, doc)?.frontMatter ?? ''))
+    return destination;
   return context.workspace.resolve(folder).kind === 'missing'
     ? advisory(destination, 'a site built elsewhere')
     : destination;

@@ -28,7 +28,7 @@ function rules(place: Place): Rules {
     pages: tableOf(
       place,
       () => docsIn(place, root),
-      (file) => [routeOf(file)],
+      (file) => [routeOf(file), joinRoute(withoutExtension(below(root, file)))],
     ),
     statics: [root],
     generated: ['/', ...captures(config, /"source"\s*:\s*"(\/[^"]*)/g)],

@@ -1,7 +1,6 @@
 // Nextra (https://nextra.site/docs/file-conventions) and Fumadocs (https://fumadocs.dev/docs/page-conventions), which
 // both serve folders of MDX files beside the routes of a Next.js app.
 import { childOf, dirOf, isDoc, isWithin, joinPath, nameOf } from '../../base/paths.ts';
-import { isScript } from '../../code/parse.ts';
 import { below, withoutExtension } from '../files.ts';
 import { joinRoute, routeBelow, withoutSlash } from '../routes.ts';
 import { captures, capturesInProse, sourceOf } from '../source.ts';
@@ -31,16 +30,16 @@ export const fumadocs: Generator = {
   content: (context, config) => [...foldersIn(sourceOf(context, config)), ...inSource('content')],
   rules(place) {
     const { context, config, home } = place;
-    const loaders = ['**/source.*', '**/source/*.*']
-      .flatMap((glob) => context.workspace.glob(glob, home))
-      .filter(isScript);
-    const calls = loaders.flatMap((file) =>
+    const loaders = ['', 'src/', 'app/']
+      .flatMap((dir) => ['*/source.*', 'lib/source/*.*', 'source.*'].map((name) => dir + name))
+      .flatMap((glob) => context.workspace.glob(glob, home));
+    const calls = [...new Set(loaders)].flatMap((file) =>
       sourceOf(context, file)
-        .split(/\bloader\(/)
+        .split(/\bloader[<(]/)
         .slice(1),
     );
     const routesIn = (text: string): string[] => captures(text, /\bbaseUrl:\s*["'`]([^"'`]*)/g);
-    const routes = loaders.flatMap((file) => routesIn(sourceOf(context, file)));
+    const routes = calls.flatMap(routesIn);
     // A loader names its collection, not its folder. Failing that they mostly have one name, or there is one of each.
     const routeOf = (folder: string, at: number): string =>
       calls.filter((call) => loadsFolder(call, sourceOf(context, config), folder)).flatMap(routesIn)[0] ??

@@ -39,7 +39,7 @@ const NAVIGATION_FILE =
   /(?:^|\/)(?:(?:\.vitepress\/(?!cache\/|dist\/|theme\/).*|sidebars\/.*|[^/]*[sS]idebar[^/]*|nav[^/]*|config|(?:docusaurus|astro)\.config)\.(?:[cm]?[jt]s|json)|mkdocs\.ya?ml)$/;
 
 /** The site of a test may lead nowhere on purpose, and has no readers. */
-const IN_TESTS = /(?:^|\/)(?:__tests__|tests?|e2e)\//;
+const IN_TESTS = /(?:^|(?<!packages|apps|libs)\/)(?:__tests__|tests?|e2e)\//;
 
 const mayHoldNavigation = (file: string): boolean =>
   (NAVIGATION_FILE.test(file) || isJsonNavigation(file)) && !IN_TESTS.test(file);
