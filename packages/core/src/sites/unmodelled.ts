@@ -43,7 +43,8 @@ function resolveRelative(context: Context, site: InferredSite, page: string, pat
   if (found) return found;
   const routed = findAmong(context, fromPage.flatMap(filesServedAt));
   if (routed && (site.generator || namesFile(path) || routesEndInSlash(context, site.root))) return routed;
-  const fromAbove = /^index\./.test(nameOf(page)) && !namesFile(path) ? joinPath(dirOf(dirOf(page)), path) : undefined;
+  const fromAbove =
+    nameOf(page).startsWith('index.') && !namesFile(path) ? joinPath(dirOf(dirOf(page)), path) : undefined;
   const withoutSlash = fromAbove && findAmong(context, filesServedAt(fromAbove));
   if (withoutSlash && !routesEndInSlash(context, site.root))
     return unverifiable('it works where the route of an index page has no slash', withoutSlash.target);
