@@ -20,17 +20,19 @@ export interface Trail extends Resolved {
   absent?: string;
 }
 
-/** Trees with the same list of paths share these. A trail through a symlink is not kept, since its target can change. */
-const trails = new WeakMap<readonly string[], Map<string, Trail>>();
+/**
+ * Trees with the same list of paths share the trails that lead somewhere. The others go with their tree, since there is
+ * no end to the missing paths that someone types. One through a symlink is not kept, since its target can change.
+ */
+const trails = new WeakMap<readonly string[] | Tree, Map<string, Trail>>();
 
 export function follow(tree: Tree, path: string): Trail {
-  let known = trails.get(tree.paths);
-  if (!known) trails.set(tree.paths, (known = new Map()));
-  let trail = known.get(path);
-  if (!trail) {
-    trail = walk(tree, path);
-    if (!trail.passed.some((entry) => tree.kindOf(entry) === 'symlink')) known.set(path, trail);
-  }
+  const known = trails.get(tree.paths)?.get(path) ?? trails.get(tree)?.get(path);
+  if (known) return known;
+  const trail = walk(tree, path);
+  if (trail.passed.some((entry) => tree.kindOf(entry) === 'symlink')) return trail;
+  const owner = trail.kind === 'file' || trail.kind === 'directory' ? tree.paths : tree;
+  if (!trails.get(owner)?.set(path, trail)) trails.set(owner, new Map([[path, trail]]));
   return trail;
 }
 
