@@ -1,7 +1,7 @@
 import { sortedIndexOf } from '../base/collections.ts';
 import { Ancestry } from './ancestry.ts';
 import { type CommitLog, marksIn } from './commit-log.ts';
-import type { Change } from './log.ts';
+import { type Change, markOf } from './log.ts';
 
 export interface Commit {
   id: string;
@@ -78,6 +78,11 @@ export class History {
   /** The newest commit that added a file at this path, or moved one there. */
   addedIn(path: string): Commit | undefined {
     return this.touchesOf(path).find(({ change }) => change === 'added')?.commit;
+  }
+
+  /** It decodes nothing, so it suits a question about many paths. */
+  wasAddedIn({ index }: Commit, path: string): boolean {
+    return this.knows(path) && `,${this.#log.touches[this.#positionOf(path)]},`.includes(`,${markOf(index, 'added')},`);
   }
 
   /** Whether the commit has a file at this path. */

@@ -43,12 +43,10 @@ export async function twinOf(context: Context, past: PastFiles, rename: Rename):
 
 async function rivalsOf(context: Context, past: PastFiles, { commit, from, to }: Rename): Promise<string[]> {
   const { history } = past;
-  const isAdded = (path: string): boolean =>
-    history.touchesOf(path).some((touch) => touch.commit === commit && touch.change === 'added');
   const namesakes = [nameOf(from), nameOf(to)].flatMap((name) => everNamed(context, history, name));
   const neighbours = nameOf(from) === nameOf(to) ? [] : everIn(context, history, dirOf(to), extensionOf(to));
   const added = [...new Set([...namesakes, ...neighbours])].filter(
-    (path) => path !== to && sharedEnding(from, path) >= sharedEnding(from, to) && isAdded(path),
+    (path) => path !== to && history.wasAddedIn(commit, path) && sharedEnding(from, path) >= sharedEnding(from, to),
   );
   if (added.length === 0) return [];
   const origins = originsOf(await past.renamesIn(commit));

@@ -156,7 +156,8 @@ async function replacedVersions(root: string, head: string): Promise<OldVersion[
       // ":100644 100644 <old id> <new id> M", and then the path.
       const path = fields[(at += 1)] ?? '';
       const blob = field.startsWith(':100') && isOwnSource(path) ? field.split(' ')[2] : undefined;
-      if (blob && !versions.has(blob)) versions.set(blob, { commit, path: composed(path), blob });
+      if (blob && !versions.has(blob))
+        versions.set(blob, { commit, path: detached(composed(path)), blob: detached(blob) });
     }
   }
   return [...versions.values()];
