@@ -1,7 +1,8 @@
 // Turns a syntax tree into facts. Both parsers go through here.
+// The native parser cuts its strings from its own copy of the doc, which any one of them in a fact would keep in memory.
 import type { Code, Definition, Image, Link as LinkNode, Nodes, Parent, Root } from 'mdast';
 import type { MdxJsxFlowElement, MdxJsxTextElement } from 'satteri';
-import { locator, type Point } from '../base/text.ts';
+import { detached, locator, type Point } from '../base/text.ts';
 import { destinationOf } from './destination.ts';
 import type { Doc, Link, Place, Span } from './doc.ts';
 import { type Attribute, headingText, scanHtml, type Tag } from './html.ts';
@@ -36,7 +37,7 @@ function textOf(node: Nodes): string {
   walk(node, (inner) => {
     if (inner.type === 'text' || inner.type === 'inlineCode') text += inner.value;
   });
-  return text.normalize('NFC');
+  return detached(text.normalize('NFC'));
 }
 
 export function extractFacts(root: Root, text: string): Doc {
@@ -104,7 +105,7 @@ class Collector {
       case 'mdxJsxTextElement':
         return this.#jsx(node);
       case 'yaml':
-        this.#doc.frontMatter = node.value;
+        this.#doc.frontMatter = detached(node.value);
         return;
       default:
     }
@@ -154,6 +155,7 @@ class Collector {
   }
 
   #addLink(link: Link): void {
+    link.url = detached(link.url);
     this.#doc[isExternal(link.url) ? 'externalLinks' : 'links'].push(link);
   }
 
@@ -162,7 +164,8 @@ class Collector {
     const start = this.#text.indexOf(value, span.start);
     if (start < 0 || start >= span.end) return;
     const { line, column } = this.#placeOf(start);
-    this.#doc.inlineCode.push({ value, line, column, start, end: start + value.length });
+    const end = start + value.length;
+    this.#doc.inlineCode.push({ value: this.#text.slice(start, end), line, column, start, end });
   }
 
   #codeBlock(node: Code): void {
@@ -172,10 +175,12 @@ class Collector {
       /^\s*(?:```|~~~)/.test(this.#text.slice(block.start, block.start + 6)) &&
       !/^(?: {4}|\t)/.test(this.#text.slice(block.start, block.start + 4))
     ) {
-      const text = node.value.replace(/\r\n?/g, '\n');
+      const start = this.#text.indexOf('\n', block.start) + 1;
+      const written = this.#text.slice(start, start + node.value.length);
+      const text = (written === node.value ? written : detached(node.value)).replace(/\r\n?/g, '\n');
       this.#doc.fences.push({
         language: node.lang ?? '',
-        info: node.meta ?? '',
+        info: detached(node.meta ?? ''),
         text,
         line: node.position?.start.line ?? 1,
         start: block.start,
