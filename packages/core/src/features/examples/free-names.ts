@@ -133,8 +133,8 @@ export function guesser(
       if (chosen === undefined) return undefined;
       const isSettled =
         packages.length > 0 ||
-        packageAround(context, file).includes(splitSpecifier(chosen).name) ||
-        FRAMEWORK.test(chosen);
+        FRAMEWORK.test(chosen) ||
+        packageAround(context, file).includes(splitSpecifier(chosen).name);
       return isSettled || !differsByFramework(context, chosen, name) ? { local: name, from: chosen, name } : undefined;
     }
     return undefined;
