@@ -7,6 +7,7 @@ import type { PathMoves } from '../history/path-moves.ts';
 import { substanceAt, substanceNow } from '../history/substance.ts';
 import { namesFile } from '../sites/files.ts';
 import { siteOf } from '../sites/index.ts';
+import { PUBLIC_FOLDERS } from '../sites/public-folder.ts';
 import { memoized } from '../workspace/memoized.ts';
 import { ownerOf } from '../workspace/projects.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -48,7 +49,7 @@ export async function searchByName(
     !isSkipped(match) &&
     !PAGE_OF_HOST.test(missing) &&
     // A site serves it at that very address, and may show the doc.
-    !['public', 'static'].some((dir) => `/${match}`.endsWith(`/${dir}/${missing}`)) &&
+    !PUBLIC_FOLDERS.some((dir) => `/${match}`.endsWith(`/${dir}/${missing}`)) &&
     // With no ending, `packages/cart` may mean a folder, and not the page `docs/cart.md`.
     (nameOf(match) === name || stem !== name || known?.hasWorked === true) &&
     !isAnotherProjects(context, doc, missing, match) &&

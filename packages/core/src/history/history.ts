@@ -58,6 +58,11 @@ export class History {
     return this.#log.paths.slice(this.#positionOf(`${dir}/`), this.#positionOf(`${dir}0`));
   }
 
+  /** As `pathsUnder`, for a folder that may be the root. */
+  pathsIn(dir: string): readonly string[] {
+    return dir === '.' ? this.paths : this.pathsUnder(dir);
+  }
+
   /** Newest first. */
   touchesOf(path: string): readonly Touch[] {
     let touches = this.#touches.get(path);

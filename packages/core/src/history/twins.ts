@@ -24,9 +24,7 @@ const everNamed = memoized((_context: Context, history: History, name: string): 
 );
 
 const everIn = memoized((_context: Context, history: History, dir: string, extension: string): string[] =>
-  (dir === '.' ? history.paths : history.pathsUnder(dir)).filter(
-    (path) => dirOf(path) === dir && extensionOf(path) === extension,
-  ),
+  history.pathsIn(dir).filter((path) => dirOf(path) === dir && extensionOf(path) === extension),
 );
 
 /**

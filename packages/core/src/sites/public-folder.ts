@@ -5,6 +5,8 @@ import { findAmong, findFile, namesFile } from './files.ts';
 import { advisory } from './missing.ts';
 import type { Destination } from './site.ts';
 
+export const PUBLIC_FOLDERS = ['public', 'static'];
+
 /** For a path such as `/img/logo.png`. Undefined unless such a folder around the doc has the path's first part. */
 export function resolveInPublicFolder(context: Context, doc: string, path: string): Destination | undefined {
   const [start, first] = path.split('/');
@@ -12,7 +14,7 @@ export function resolveInPublicFolder(context: Context, doc: string, path: strin
   // A doc at the top of the app is about the app, and is read on GitHub.
   const folder = ancestorsOf(doc)
     .slice(1)
-    .flatMap((dir) => ['public', 'static'].map((name) => joinPath(dir, name)))
+    .flatMap((dir) => PUBLIC_FOLDERS.map((name) => joinPath(dir, name)))
     .find((dir) => /^(?:file|directory)$/.test(context.workspace.resolve(joinPath(dir, first)).kind));
   if (folder === undefined) return undefined;
   const file = joinPath(folder, joinPath('/', path));

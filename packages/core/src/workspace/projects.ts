@@ -61,8 +61,10 @@ const NOT_OURS = /(?:^|\/)_*(?:examples?|samples?|templates?|starters?|fixtures?
  * Whether the package manager takes the folder for a package. Nx does not where an ignore file hides it, or where a
  * repository of several languages keeps its JavaScript workspace in a folder.
  */
-export function isMember(workspace: Workspace, dir: string): boolean {
-  if (!workspace.has(childOf(dir, 'package.json'))) return false;
+export const isMember = (workspace: Workspace, dir: string): boolean =>
+  workspace.has(childOf(dir, 'package.json')) && isListedMember(workspace, dir);
+
+function isListedMember(workspace: Workspace, dir: string): boolean {
   if (memberGlobs({ workspace }, '.').length > 0) return memberTest(workspace, '.')(dir);
   return ancestorsOf(dir).some((top) => top !== '.' && !NOT_OURS.test(top) && memberTest(workspace, top)(dir));
 }
@@ -110,5 +112,5 @@ export const memberRoots = memoized((workspace: Workspace): string[] =>
   workspace
     .glob('**/package.json')
     .map(dirOf)
-    .filter((dir) => dir !== '.' && isMember(workspace, dir)),
+    .filter((dir) => dir !== '.' && isListedMember(workspace, dir)),
 );

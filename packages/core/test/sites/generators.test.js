@@ -384,7 +384,7 @@ test.each([
   ["an app's image in its README", APP, 'www/README.md', '![a](/img/a.png)', 'target-missing img/a.png'],
   ["an app's image outside the app", APP, 'notes/a.md', '![a](/img/a.png)', 'target-missing img/a.png'],
   [
-    'a loader of Fumadocs in any folder',
+    'a loader of Fumadocs outside lib',
     {
       ...FUMADOCS,
       'loaders/source.ts': "loader({ baseUrl: '/' });",

@@ -9,7 +9,7 @@ import type { Import } from './names.ts';
 import { doubledIn, Rivals } from './rivals.ts';
 import { inSection } from './sections.ts';
 import { entryFileOf } from './sources.ts';
-import { type Example, EXAMPLE_PREFIX, isReadersModule, UNKNOWN } from './unit.ts';
+import { type Example, EXAMPLE_PREFIX, isEarlierExample, isReadersModule, UNKNOWN } from './unit.ts';
 
 /** Kiira compiles the fences of one `group` together, and apart from the others. `group=none` stands alone. */
 const groupOf = ({ info }: Fence): string | undefined => /\bgroup=["']?([\w-]+)/.exec(info)?.[1];
@@ -28,7 +28,7 @@ function statementOf({ local, from, name }: Import): string {
 /** What each name means. Undefined is a name of the page's own whose type is not known. */
 type Scope = Map<string, Import | undefined>;
 
-const isInherited = (meaning: Import | undefined): boolean => meaning?.from.startsWith(EXAMPLE_PREFIX) ?? false;
+const isInherited = (meaning: Import | undefined): boolean => meaning !== undefined && isEarlierExample(meaning.from);
 
 export class Reader {
   readonly #context: Context;
@@ -79,7 +79,7 @@ export class Reader {
   }
 
   readonly #isOurs = (specifier: string): boolean =>
-    specifier.startsWith(EXAMPLE_PREFIX) || entryFileOf(this.#context, specifier) !== undefined;
+    isEarlierExample(specifier) || entryFileOf(this.#context, specifier) !== undefined;
 
   /** Returns why the fence is not compiled. */
   read(fence: Fence, index: number): string | undefined {

@@ -7,7 +7,7 @@ import { originOf } from './free-names.ts';
 import { PLATFORM } from './globals.ts';
 import type { Import } from './names.ts';
 import { entryFileOf } from './sources.ts';
-import { EXAMPLE_PREFIX, isReadersModule } from './unit.ts';
+import { isEarlierExample, isReadersModule } from './unit.ts';
 
 /** Those that the fence itself declares twice. An import that is repeated means the same each time. */
 export function doubledIn({ declared, imports }: Fragment): string[] {
@@ -37,7 +37,7 @@ export class Rivals {
   /** Whether the fence at this index may mean something else by the name. */
   exist(meaning: Import, index: number): boolean {
     const { local, from } = meaning;
-    if (from.startsWith(EXAMPLE_PREFIX)) return this.#isMadeTwoWays(local);
+    if (isEarlierExample(from)) return this.#isMadeTwoWays(local);
     if (PLATFORM.has(local)) return true;
     const others = (this.#importsByName.get(local) ?? []).filter((it) => it.from !== from && !isReadersModule(it.from));
     if (others.length === 0 || !this.#isOurs(meaning)) return false;

@@ -8,6 +8,8 @@ import { entryFileOf, installedVersionOf, type Sources, type Summary, summaryOf 
 /** An example imports from an earlier one under this prefix and its index. */
 export const EXAMPLE_PREFIX = 'example:';
 
+export const isEarlierExample = (specifier: string): boolean => specifier.startsWith(EXAMPLE_PREFIX);
+
 /** The module that an example takes its undeclared names from. */
 export const UNKNOWN = 'unknown:';
 

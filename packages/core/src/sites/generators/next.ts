@@ -29,7 +29,8 @@ export const fumadocs: Generator = {
   accepts: (_marker, text) => text.includes('fumadocs'),
   content: (context, config) => [...foldersIn(sourceOf(context, config)), ...inSource('content')],
   rules(place) {
-    const { context, config, home } = place;
+    const { context, home } = place;
+    const config = sourceOf(context, place.config);
     const loaders = ['', 'src/', 'app/']
       .flatMap((dir) => ['*/source.*', 'lib/source/*.*', 'source.*'].map((name) => dir + name))
       .flatMap((glob) => context.workspace.glob(glob, home));
@@ -42,11 +43,11 @@ export const fumadocs: Generator = {
     const routes = calls.flatMap(routesIn);
     // A loader names its collection, not its folder. Failing that they mostly have one name, or there is one of each.
     const routeOf = (folder: string, at: number): string =>
-      calls.filter((call) => loadsFolder(call, sourceOf(context, config), folder)).flatMap(routesIn)[0] ??
+      calls.filter((call) => loadsFolder(call, config, folder)).flatMap(routesIn)[0] ??
       routes.find((route) => nameOf(route) === nameOf(folder)) ??
       routes[at] ??
       joinRoute(nameOf(folder));
-    const folders = foldersIn(sourceOf(context, config));
+    const folders = foldersIn(config);
     return rules(
       place,
       folders.map((folder, at) => ({ folder: joinPath(home, folder), route: routeOf(folder, at) })),

@@ -59,14 +59,11 @@ function pathsByRules(context: Context, history: History, site: InferredSite, do
   return [...files, ...(named.length === 1 ? named : [])];
 }
 
-const pathsIn = (history: History, dir: string): readonly string[] =>
-  dir === '.' ? history.paths : history.pathsUnder(dir);
-
 const pageName = (path: string): string => nameOf(pageStem(path).replace(/\/$/, ''));
 
 /** The pages that a site once had. Their routes are those of their paths, since their front matter is gone. */
 const pastPages = memoized((context: Context, history: History, site: InferredSite) => {
-  const pages = pathsIn(history, site.root).filter((path) => isDoc(path) && !context.workspace.has(path));
+  const pages = history.pathsIn(site.root).filter((path) => isDoc(path) && !context.workspace.has(path));
   return { byRoute: groupBy(pages, (page) => plainRoute(site.routeOf(page) ?? '')), byName: groupBy(pages, pageName) };
 });
 
@@ -80,7 +77,7 @@ const withoutNumbers = (page: string): string => pageStem(page).replace(/(?<=^|\
 const numberedPages = memoized(
   (context: Context, history: History, site: KnownSite | undefined): Map<string, string[]> => {
     const pages = (site?.folders ?? [])
-      .flatMap((folder) => pathsIn(history, folder))
+      .flatMap((folder) => history.pathsIn(folder))
       .filter((path) => isDoc(path) && /\/\d/.test(path));
     return groupBy(
       pages.filter((path) => !context.workspace.has(path)),
